@@ -1,0 +1,121 @@
+"""Results by content, in memory and on disk, each bounded. A fault here costs time, never a result."""
+
+import io
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import xxhash
+from cachetools import LRUCache
+from platformdirs import user_cache_path
+
+from tsviz.errors import InputError
+from tsviz.files import write_whole
+from tsviz.version import source_digest
+
+Arrays = Sequence[np.ndarray]
+MEMORY_BYTES = 256 << 20
+_SUFFIX = ".result"
+
+
+def _bytes(arrays: Arrays) -> int:
+    return sum(array.nbytes + 512 for array in arrays)
+
+
+_memory: LRUCache[tuple[Path, str], Arrays] = LRUCache(MEMORY_BYTES, getsizeof=_bytes)
+_lock = threading.Lock()
+_unswept: dict[Path, int] = {}
+
+
+def folder() -> Path:
+    return Path(os.environ.get("TSVIZ_CACHE_DIR") or user_cache_path("tsviz")) / "results"
+
+
+def disk_limit() -> int:
+    text = os.environ.get("TSVIZ_CACHE_MB") or "1024"
+    if not text.isdecimal():
+        raise InputError(f"TSVIZ_CACHE_MB must be a whole number of megabytes, not {text!r}.")
+    return int(text) << 20
+
+
+def remember(key: Sequence[object], compute: Callable[[], Arrays]) -> Arrays:
+    """The arrays stored under `key` for this version of the code, computed if need be. The caller owns them."""
+    limit, place = disk_limit(), folder()
+    if not limit:
+        return compute()
+    version = source_digest("series.py", "engine/*.py", "measures/*.py", "compute/*.py", "studies/*.py")
+    name = xxhash.xxh3_128_hexdigest(repr((version, *key)).encode())
+    with _lock:
+        arrays = _memory.get((place, name))
+    if arrays is None:
+        path = place / (name + _SUFFIX)
+        if (arrays := _read(path)) is None:
+            arrays = compute()
+            if _bytes(arrays) <= min(limit, MEMORY_BYTES) // 4:
+                _write(path, arrays, limit)
+        if _bytes(arrays) > MEMORY_BYTES // 4:
+            return arrays
+        with _lock:
+            _memory[place, name] = arrays
+    return [array.copy() for array in arrays]
+
+
+def _read(path: Path) -> Arrays | None:
+    with suppress(OSError):
+        content = path.read_bytes()
+        if xxhash.xxh3_128_digest(memoryview(content)[:-16]) == content[-16:]:
+            stream, arrays = io.BytesIO(content), []
+            while stream.tell() < len(content) - 16:
+                arrays.append(np.load(stream))
+            with suppress(OSError):
+                os.utime(path)
+            return arrays
+    return None
+
+
+def _write(path: Path, arrays: Arrays, limit: int) -> None:
+    stream = io.BytesIO()
+    for array in arrays:
+        np.save(stream, array)
+    stream.write(xxhash.xxh3_128_digest(stream.getvalue()))
+    with suppress(OSError, InputError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, stream.getvalue())
+        # Listing the folder is slow, so it is done at the first write and then each 32nd of the limit.
+        _unswept[path.parent] = _unswept.get(path.parent, limit) + stream.tell()
+        if _unswept[path.parent] > limit // 32:
+            _unswept[path.parent] = 0
+            _shrink(limit - limit // 32)
+
+
+def _entries() -> list[tuple[float, int, str]]:
+    entries = []
+    with suppress(OSError), os.scandir(folder()) as listing:
+        for entry in listing:
+            if entry.name.endswith((_SUFFIX, ".part")):
+                with suppress(OSError):
+                    entries.append((entry.stat().st_mtime, entry.stat().st_size, entry.path))
+    return entries
+
+
+def _shrink(room: int) -> None:
+    for _, size, path in sorted(_entries(), reverse=True):
+        room -= max(size, 4096)
+        if room < 0:
+            with suppress(OSError):
+                os.unlink(path)
+
+
+def usage() -> tuple[int, int]:
+    """The number of results on disk, and their bytes."""
+    entries = _entries()
+    return len(entries), sum(size for _, size, _ in entries)
+
+
+def clear() -> None:
+    with _lock:
+        _memory.clear()
+    _shrink(0)

@@ -1,0 +1,189 @@
+"""A dataset: series, classes, a split, and the record of how they came to be."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from tsviz.data import splits
+from tsviz.data.distortions import distorted, z_normalised
+from tsviz.data.limits import LIMITS
+from tsviz.errors import InputError, require_whole, unknown
+from tsviz.series import MAX_POINTS, Collection, resample
+
+STEPS = ("with_channels", "resampled", "normalised", "distorted", "sampled", "reshuffled")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Made by `tsviz.load`. The methods named in `STEPS` return a changed copy and record the step."""
+
+    name: str
+    collection: Collection
+    labels: np.ndarray | None
+    in_test: np.ndarray
+    channels: tuple[str, ...]
+    names: np.ndarray | None = None  # each series' id in the file
+    groups: np.ndarray | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # how the file was read
+    notes: tuple[str, ...] = ()
+    origin: dict[str, Any] = field(default_factory=dict)  # the arguments of `load`
+    steps: tuple[tuple[str, dict[str, Any]], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.collection)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.train)} training and {len(self.test)} test series, {len(self.classes)} classes>"
+
+    @cached_property
+    def series(self) -> np.ndarray:
+        """(series, time) or (series, channels, time); an array of such series if their lengths differ."""
+        single = len(self.channels) == 1
+        if self.collection.length:
+            return self.collection.block()[:, 0] if single else self.collection.block()
+        return np.fromiter((each[0] if single else each for each in self.collection), object, len(self))
+
+    @property
+    def train(self) -> np.ndarray:
+        return np.flatnonzero(~self.in_test)
+
+    @property
+    def test(self) -> np.ndarray:
+        return np.flatnonzero(self.in_test)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """In natural order: whole numbers by value, then text."""
+        found = [] if self.labels is None else np.unique(self.labels).tolist()
+        return sorted(found, key=lambda label: (0, int(label)) if label.removeprefix("-").isdecimal() else (1, 0))
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """Each series' place in `classes`."""
+        if self.labels is None:
+            return np.zeros(len(self), np.intp)
+        return np.argsort(self.classes)[np.unique(self.labels, return_inverse=True)[1]]
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the values, classes and split. Values count as float32, so rounding on another machine rarely shows."""
+        with np.errstate(over="ignore"):
+            values = Collection(self.collection.values.astype("<f4") + 0, self.collection.offsets).digest()
+        labels = None if self.labels is None else self.labels.tolist()
+        return xxhash.xxh3_64_hexdigest(json.dumps([values, labels, self.test.tolist()]).encode())
+
+    @property
+    def is_as_published(self) -> bool:
+        """An archive set on its own split with nothing changed, and so comparable with published figures."""
+        return bool(self.facts.get("from archive")) and not self.steps
+
+    def require_classes(self, purpose: str, test: bool = True) -> np.ndarray:
+        if self.labels is None:
+            raise InputError(f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label).")
+        if len(self.train) < 2 or (test and not len(self.test)):
+            raise InputError(
+                f"{purpose} needs at least 2 training series{' and 1 test series' * test}; "
+                f"{self.name} has {len(self.train)} and {len(self.test)}. Add more series of each class."
+            )
+        return self.labels
+
+    def index(self, number: int) -> int:
+        require_whole("A series' index", number)
+        if number >= len(self):
+            raise InputError(f"{self.name} has no series {number}. Choose from 0 to {len(self) - 1}.")
+        return int(number)
+
+    def channel_index(self, channel: int | str) -> int:
+        if channel in self.channels:
+            return self.channels.index(str(channel))
+        if isinstance(channel, int | np.integer) and 0 <= channel < len(self.channels):
+            return int(channel)
+        raise unknown("channel", channel, self.channels)
+
+    def describe(self, index: int) -> str:
+        """Such as "series 3 (class 1)"."""
+        details = [] if self.names is None else [str(self.names[index])]
+        details += [] if self.labels is None else [f"class {self.labels[index]}"]
+        return f"series {index}" + f" ({', '.join(details)})" * bool(details)
+
+    def summary(self) -> dict[str, Any]:
+        lengths, sizes = self.collection.lengths, np.bincount(self.codes)
+        return {
+            "name": self.name,
+            "series": len(self),
+            "train": len(self.train),
+            "test": len(self.test),
+            "shortest": int(lengths.min()),
+            "longest": int(lengths.max()),
+            "channels": list(self.channels),
+            "classes": {label: int(size) for label, size in zip(self.classes, sizes, strict=False)},
+            **{name: value for name, value in self.facts.items() if name not in ("from archive", "columns")},
+            "preparation": [f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps],
+            "notes": list(self.notes),
+            "fingerprint": self.fingerprint,
+        }
+
+    def _after(self, step: str, arguments: dict[str, Any], **changes: Any) -> "Dataset":
+        return dataclasses.replace(self, steps=(*self.steps, (step, arguments)), **changes)
+
+    def with_channels(self, channels: Sequence[int | str]) -> "Dataset":
+        kept = list(dict.fromkeys(self.channel_index(each) for each in ([channels] if isinstance(channels, str | int) else channels)))
+        if not kept:
+            raise InputError("No channel is chosen. Keep at least one.")
+        names = [self.channels[index] for index in kept]
+        collection = Collection(self.collection.values[kept], self.collection.offsets)
+        return self._after("with_channels", {"channels": names}, collection=collection, channels=tuple(names))
+
+    def resampled(self, length: int) -> "Dataset":
+        """Every series stretched or squeezed linearly to `length` points."""
+        require_whole("The length to resample to", length, 1)
+        if length > MAX_POINTS or length * len(self) * len(self.channels) > LIMITS["values"]:
+            raise InputError(f"Resampling {len(self):,} series to {length:,} points is past the limit on values. Choose fewer points.")
+        block = np.empty((len(self), len(self.channels), length))
+        for members, same in self.collection.by_length():
+            block[members] = resample(same, length)
+        return self._after("resampled", {"length": int(length)}, collection=Collection.of_block(block))
+
+    def normalised(self) -> "Dataset":
+        """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros."""
+        return self._after("normalised", {}, collection=z_normalised(self.collection))
+
+    def distorted(self, kind: str, level: float, seed: int = 0, test_only: bool = False) -> "Dataset":
+        """For "noise", `level` is the SNR in dB."""
+        collection = distorted(self.collection, kind, level, seed)
+        if test_only:
+            collection.values = np.where(collection.per_point(self.in_test), collection.values, self.collection.values)
+        return self._after("distorted", {"kind": kind, "level": float(level), "seed": int(seed), "test_only": test_only}, collection=collection)
+
+    def sampled(self, size: int, seed: int = 0) -> "Dataset":
+        """At most `size` series, stratified by class and split."""
+        require_whole("The sample size", size, 2)
+        require_whole("seed", seed)
+        if size >= len(self):
+            return self
+        kept = splits.stratified_sample(self.codes * 2 + self.in_test, len(self), size, seed)
+        parts = {name: getattr(self, name)[kept] for name in ("labels", "in_test", "names", "groups") if getattr(self, name) is not None}
+        return self._after("sampled", {"size": int(size), "seed": int(seed)}, collection=self.collection.take(kept), **parts)
+
+    def reshuffled(self, seed: int) -> "Dataset":
+        """Another split of the same sizes. Groups stay whole."""
+        require_whole("seed", seed)
+        if self.groups is None:
+            in_test = splits.redrawn_test(self.labels, self.in_test, seed)
+        else:
+            in_test = splits.grouped_test(self.labels, self.groups, self.in_test.mean(), seed)
+        return self._after("reshuffled", {"seed": int(seed)}, in_test=in_test)
+
+    def replay(self, steps: Sequence[Sequence[Any]]) -> "Dataset":
+        data = self
+        for name, arguments in steps:
+            if name not in STEPS:
+                raise unknown("preparation step", name, STEPS)
+            data = getattr(data, name)(**arguments)
+        return data

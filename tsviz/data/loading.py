@@ -1,0 +1,82 @@
+"""`load`: from a name, files or arrays to a Dataset."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsviz.data import archive, splits
+from tsviz.data.dataset import Dataset
+from tsviz.data.options import ReadOptions
+from tsviz.data.raw import Raw, class_labels
+from tsviz.data.readers import bundles
+from tsviz.errors import InputError, require_whole
+
+
+def load(
+    source: Any,
+    test: Any = None,
+    *,
+    labels: Any = None,
+    test_labels: Any = None,
+    channels: Sequence[int | str] | None = None,
+    resample: int | None = None,
+    normalise: bool = False,
+    test_size: float = 0.3,
+    seed: int = 0,
+    **options: Any,
+) -> Dataset:
+    """Read an archive name, a file, folder or zip, open files, an array or a DataFrame.
+
+    `test` is a second source that holds the test split. Without one in the files, `test_size` of
+    each class is drawn by `seed`. `labels` go with arrays. `options` correct how a table is read:
+    layout, label, id, time, group, header, separator, decimal, dates, encoding and sheet.
+    """
+    reading = ReadOptions.of(options)
+    require_whole("seed", seed)
+    if not (isinstance(test_size, float) and 0 < test_size < 1):
+        raise InputError(f"test_size must be a share between 0 and 1, not {test_size!r}.")
+    if isinstance(source, str) and not os.path.exists(source) and archive.is_name(source):
+        if test is not None or labels is not None or reading != ReadOptions():
+            raise InputError(f"{source} is an archive dataset, with its own classes and split. Leave out the options for reading files.")
+        data = load_named(source)
+    else:
+        raw = bundles.read(source, reading, labels)
+        if test is not None:
+            raw = bundles.train_and_test(raw, bundles.read(test, reading, test_labels), bundles.title(source), bundles.title(test))
+        origin = {"source": bundles.address(source), **({} if test is None else {"test": bundles.address(test)})}
+        origin |= {name: value for name, value in dataclasses.asdict(reading).items() if value is not None}
+        origin |= {"test_size": test_size, "seed": int(seed)} if raw.in_test is None else {}
+        data = _dataset(bundles.title(source), raw, origin, test_size, seed)
+    data = data if channels is None else data.with_channels(channels)
+    data = data if resample is None else data.resampled(resample)
+    return data.normalised() if normalise else data
+
+
+def load_named(name: str, status: Callable[[int], object] | None = None) -> Dataset:
+    """A dataset of the catalogue, downloaded if need be. Unlike `load`, this never takes a name for a path."""
+    name, folder = archive.fetch(name, status)
+    raw = bundles.read(Path(folder), ReadOptions(), None)
+    raw.facts["from archive"] = raw.in_test is not None
+    return _dataset(name, raw, {"source": name}, 0.3, 0)
+
+
+def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed: int) -> Dataset:
+    labels = None if raw.labels is None else class_labels(raw.labels, raw.notes)
+    names, groups = (None if each is None else np.array([str(item)[:80] for item in each]) for each in (raw.names, raw.groups))
+    if "group" in origin and (groups is None or raw.in_test is not None):
+        cause = "these files come with their own split" if raw.in_test is not None else "this layout has no column for it"
+        raise InputError(f"The series cannot be split by group: {cause}. Leave out group.")
+    if raw.in_test is not None:
+        in_test, split = raw.in_test, "as given"
+    elif groups is not None:
+        in_test, split = splits.grouped_test(labels, groups, test_size, seed), f"grouped by {origin['group']}, seed {seed}"
+    else:
+        in_test, split = splits.stratified_test(labels, len(raw.series), test_size, seed), f"stratified, seed {seed}"
+    channels = tuple(raw.channels)
+    if len(set(channels)) != raw.series.channels:
+        channels = ("value",) if raw.series.channels == 1 else tuple(f"channel {k}" for k in range(raw.series.channels))
+    return Dataset(name, raw.series, labels, in_test, channels, names, groups, raw.facts | {"split": split}, tuple(raw.notes), origin)

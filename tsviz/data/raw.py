@@ -1,0 +1,145 @@
+"""Series as a reader found them, and the cleaning that all formats share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import numpy as np
+
+from tsviz.data.limits import require_within
+from tsviz.errors import InputError
+from tsviz.series import MAX_POINTS, MAX_VALUE, Collection, offsets_of, runs
+
+UNEVEN = "The spacing in time is uneven; points are compared in their order, as if it were even."
+
+
+@dataclass
+class Raw:
+    series: Collection  # NaN marks padding and gaps
+    place: Callable[[int], str]  # where series s is in the file, for messages
+    labels: Sequence[Any] | None = None
+    names: Sequence[Any] | None = None
+    groups: Sequence[Any] | None = None
+    in_test: np.ndarray | None = None
+    channels: Sequence[str] = ()
+    facts: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collection:
+    if not len(series):
+        raise InputError("It holds no series.")
+    for index, each in enumerate(series):
+        if len(each) != len(series[0]):
+            raise InputError(f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. All need the same channels.")
+    return Collection.join(series)
+
+
+def clean(raw: Raw) -> Raw:
+    """Trim padding, fill gaps, and refuse what cannot be a series."""
+    series = raw.series
+    require_within("series", len(series))
+    if not len(series):
+        raise InputError("It holds no series.")
+    if not series.lengths.all():
+        raise _no_numbers(raw, int(series.lengths.argmin()))
+    raw.facts |= {"padding trimmed": 0, "gaps filled": 0}
+    if not (series.values.min() >= -MAX_VALUE and series.values.max() <= MAX_VALUE):
+        _refuse_huge(raw)
+        _trim_and_fill(raw)
+    if raw.series.lengths.max() > MAX_POINTS:
+        longest = int(raw.series.lengths.argmax())
+        raise InputError(f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. Cut it into parts.")
+    if raw.labels is not None:
+        if len(raw.labels) != len(series):
+            raise InputError(f"There are {len(raw.labels)} labels for {len(series)} series. Give one label a series.")
+        raw.labels = ["" if label is None or label != label else str(label).strip() for label in raw.labels]
+        if "" in raw.labels:
+            raise InputError(f"{raw.place(raw.labels.index(''))} has no class. Give it one, remove it, or read without classes (label: none).")
+    return raw
+
+
+def _no_numbers(raw: Raw, index: int, channel: str = "") -> InputError:
+    return InputError(f"{raw.place(index)} has no numbers{channel}. Remove it or fill it in.")
+
+
+def _refuse_huge(raw: Raw) -> None:
+    huge = np.argwhere((raw.series.values > MAX_VALUE) | (raw.series.values < -MAX_VALUE))
+    if len(huge):
+        channel, point = huge[0]
+        index = int(np.searchsorted(raw.series.offsets, point, "right")) - 1
+        raise InputError(
+            f"{raw.place(index)} has {raw.series.values[channel, point]} at position {point - raw.series.offsets[index]}. "
+            f"Values must lie within ±{MAX_VALUE:g}; leave the cell empty to have it interpolated."
+        )
+
+
+def _trim_and_fill(raw: Raw) -> None:
+    series = raw.series
+    present = ~np.isnan(series.values)
+    empty = np.argwhere(~series.reduce(np.logical_or, present).T)
+    if len(empty):
+        index, channel = empty[0]
+        raise _no_numbers(raw, index, f" in channel {raw.channels[channel] if raw.channels else channel + 1}" * (series.channels > 1))
+    known = np.flatnonzero(present.any(axis=0))
+    lengths = known[np.searchsorted(known, series.offsets[1:]) - 1] + 1 - series.offsets[:-1]
+    trimmed = Collection(series.values.take(runs(series.offsets[:-1], lengths), axis=1), offsets_of(lengths))
+    gaps = np.isnan(trimmed.values)
+    for index, channel in np.argwhere(trimmed.reduce(np.logical_or, gaps).T):
+        values = trimmed.values[channel, trimmed.offsets[index] : trimmed.offsets[index + 1]]
+        missing = np.isnan(values)
+        values[missing] = np.interp(np.flatnonzero(missing), np.flatnonzero(~missing), values[~missing])
+    raw.series = trimmed
+    raw.facts |= {"padding trimmed": int(series.values.size - trimmed.values.size), "gaps filled": int(gaps.sum())}
+
+
+def combine(parts: Sequence[Raw], names: Sequence[str]) -> Raw:
+    """Cleaned parts as one, in order. Channels with the same names are matched by name."""
+    first, series = parts[0], []
+    for part, name in zip(parts, names, strict=True):
+        mine, theirs = ([channel.casefold() for channel in each.channels] for each in (part, first))
+        by_name = len(mine) > 1 and len(theirs) > 1
+        if part.series.channels != first.series.channels or (by_name and sorted(mine) != sorted(theirs)):
+            raise InputError(f"{name} has other channels than {names[0]}: {_channels(part)} against {_channels(first)}. Give all the same.")
+        if (part.labels is None) != (first.labels is None):
+            raise InputError(f"Only one of {names[0]} and {name} seems to have classes. Name the class column (label), or give both one.")
+        series.append(part.series.values[[mine.index(channel) for channel in theirs]] if by_name and mine != theirs else part.series.values)
+    lengths = np.concatenate([part.series.lengths for part in parts])
+    require_within("series", len(lengths))
+    whole = Raw(Collection(np.ascontiguousarray(np.hstack(series)), offsets_of(lengths)), first.place, channels=first.channels)
+    for attribute in "labels", "names", "groups":
+        if all(getattr(part, attribute) is not None for part in parts):
+            setattr(whole, attribute, [each for part in parts for each in getattr(part, attribute)])
+    whole.facts = first.facts | {count: sum(part.facts[count] for part in parts) for count in ("padding trimmed", "gaps filled")}
+    whole.notes = list(dict.fromkeys(note for part in parts for note in part.notes))[:10]
+    return whole
+
+
+def _channels(raw: Raw) -> str:
+    return ", ".join(raw.channels) or str(raw.series.channels)
+
+
+def _plain_number(label: str) -> str:
+    """1, 1.0 and 1.0000000e+00 are one class. Codes such as 007 and 2E5 are spelled as given."""
+    mantissa = label.lower().lstrip("+-").partition("e")[0]
+    if "." in mantissa or "e+" in label.lower() or label.startswith("+"):
+        try:
+            number = Decimal(label)
+            if number.is_finite() and abs(number.adjusted()) < 30 and "_" not in label:
+                return format(number.normalize() + 0, "f")
+        except InvalidOperation:
+            pass
+    return label
+
+
+def class_labels(labels: Sequence[str], notes: list[str]) -> np.ndarray:
+    spelled = {label: _plain_number(label) for label in dict.fromkeys(labels)}
+    by_case: dict[str, set[str]] = {}
+    for label in spelled.values():
+        by_case.setdefault(label.casefold(), set()).add(label)
+    if alike := [" and ".join(sorted(group)) for group in by_case.values() if len(group) > 1]:
+        notes.append(f"Some classes differ only in case and are kept apart: {'; '.join(alike[:5])}.")
+    if len(longest := max(spelled, key=len)) > 200:
+        raise InputError(f"The class {longest[:40]!r}... is over 200 characters long. Check which column holds the class (label).")
+    return np.array([spelled[label] for label in labels])

@@ -1,0 +1,1 @@
+"""From files and arrays to raw series. Readers that need pandas are imported only when used."""

@@ -1,0 +1,140 @@
+"""What a set of files amounts to: one table, a train and test pair, or one file a series."""
+
+import dataclasses
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from tsviz.data.limits import require_within
+from tsviz.data.options import ReadOptions
+from tsviz.data.raw import Raw, clean, combine
+from tsviz.data.readers import arrays, tagged
+from tsviz.data.readers.sources import SUFFIXES, File, content_of, files_of, is_files, name_of
+from tsviz.data.readers.text import decode
+from tsviz.errors import InputError
+
+_SPLIT = re.compile(r"(?<![a-z])(train|test)(?:ing)?(?![a-z])", re.IGNORECASE)
+
+
+def title(source: Any) -> str:
+    if not is_files(source):
+        return "data"
+    name = PurePosixPath(name_of(source[0] if isinstance(source, list | tuple) else source)).stem
+    return _SPLIT.sub("", name).strip("_- .") or name
+
+
+def address(source: Any) -> Any:
+    """What a recipe records so that the source can be found again; None for data in memory."""
+    if not is_files(source):
+        return None
+    if isinstance(source, list | tuple):
+        return [address(each) for each in source] if len(source) > 1 else address(source[0])
+    return name_of(source) if isinstance(source, io.IOBase) else os.fspath(source)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not str(error).startswith(f"{name}: "):
+            error.args = (f"{name}: {error}",)
+        raise
+
+
+def read(source: Any, options: ReadOptions, labels: Any) -> Raw:
+    if not is_files(source):
+        return clean(_with_labels(arrays.read_memory(source, options), labels))
+    with _naming(title(source) if isinstance(source, list | tuple) else name_of(source)):
+        files = files_of(source)
+    if len(files) == 1:
+        raw = _read_file(files[0], options)
+    elif pair := _pair(files):
+        raw = train_and_test(*(_read_file(file, options) for file in pair), *(str(file.path) for file in pair))  # type: ignore[call-arg,arg-type]
+    else:
+        raw = _file_a_series(files, options)
+    if labels is None:
+        return raw
+    facts = dict(raw.facts)
+    return dataclasses.replace(clean(_with_labels(raw, labels)), facts=facts)
+
+
+def _with_labels(raw: Raw, labels: Any) -> Raw:
+    if labels is not None:
+        if np.ndim(labels) != 1:
+            raise InputError("labels must list one class for each series. To name a column, use label.")
+        raw.labels = list(labels)
+    return raw
+
+
+def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Raw:
+    if (train.facts.get("layout"), train.facts.get("label")) != (test.facts.get("layout"), test.facts.get("label")) and (
+        train.facts.get("columns") == test.facts.get("columns")
+    ):
+        raise InputError(f"{train_name} and {test_name} seem to be laid out differently. Name the layout and the class column (label).")
+    whole = combine([train, test], [train_name, test_name])
+    whole.in_test = np.arange(len(whole.series)) >= len(train.series)
+    return whole
+
+
+def _read_file(file: File, options: ReadOptions, one_series: bool = False) -> Raw:
+    with _naming(str(file.path)):
+        content = content_of(file)
+        if file.suffix in (".ts", ".arff"):
+            return clean((tagged.read_ts if file.suffix == ".ts" else tagged.read_arff)(decode(content, options.encoding), options))
+        if file.suffix in (".npy", ".npz"):
+            return clean(arrays.read_numpy(content, options, one_series))
+        from tsviz.data.readers import layouts, tables
+
+        table = tables.read(content, file.suffix, options, archive_file=bool(re.search("_(TRAIN|TEST)$", file.path.stem)))
+        return clean(layouts.one_series(table, options) if one_series else layouts.interpret(table, options))
+
+
+def _pair(files: list[File]) -> tuple[File, File] | None:
+    """The archive's folders hold one pair in several formats, and variants with longer names."""
+    sides: dict[tuple[str, str], dict[str, File]] = {}
+    for file in files:
+        if found := list(_SPLIT.finditer(file.path.stem)):
+            rest = file.path.stem[: found[-1].start()] + file.path.stem[found[-1].end() :]
+            sides.setdefault((str(file.path.parent / (rest.strip("_- .") or "_")), file.suffix), {})[found[-1][1].lower()] = file
+    pairs = sorted((key for key in sides if len(sides[key]) == 2), key=lambda key: (len(key[0]), [*SUFFIXES, key[1]].index(key[1])))
+    if not pairs:
+        if len(sides) == len(files) and len({side for each in sides.values() for side in each}) == 2 == len(files):
+            both = {side: file for each in sides.values() for side, file in each.items()}
+            return both["train"], both["test"]
+        return None
+    stem = pairs[0][0]
+    if others := [name for name, _ in pairs if not re.fullmatch(re.escape(stem) + r"(_eq|_nmv|Dimension\d+)*", name)]:
+        if all(re.search(r"\d$", name) for name, _ in pairs) and len(pairs) * 2 > len(files) // 2 and len(files) > 4:
+            return None  # numbered recordings, such as a/train_1.csv and a/test_1.csv
+        raise InputError(f"There are several train and test pairs, such as {stem} and {others[0]}. Load one of them.")
+    return sides[pairs[0]]["train"], sides[pairs[0]]["test"]
+
+
+def _file_a_series(files: list[File], options: ReadOptions) -> Raw:
+    """Folders name the classes, and may sit inside or around folders named train and test."""
+    require_within("series", len(files))
+    folders = [[part for part in file.path.parent.parts if not _SPLIT.fullmatch(part)] for file in files]
+    depth = max(map(len, folders))
+    loose = [str(file.path) for file, parts in zip(files, folders, strict=True) if len(parts) < depth]
+    if loose:
+        raise InputError(f"{loose[0]} lies outside the class folders. Move it into one, or remove it.")
+    parts = [_read_file(file, options, one_series=True) for file in files]
+    for file, part in zip(files, parts, strict=True):
+        if len(part.series) > 1:
+            raise InputError(f"{file.path} holds many series, beside other files. Load it alone, or name a pair _TRAIN and _TEST.")
+    whole = combine(parts, [str(file.path) for file in files])
+    whole.names, whole.facts["layout"] = [file.path.stem for file in files], "one file a series"
+    shared = len(os.path.commonprefix(folders))
+    if shared < depth and options.label is None:
+        whole.labels, whole.facts["label"] = ["/".join(each[shared:]) for each in folders], "folder names"
+    sides = [[found[1].lower() for part in file.path.parent.parts if (found := _SPLIT.fullmatch(part))] for file in files]
+    if all(sides) and len({side[-1] for side in sides}) == 2:
+        whole.in_test = np.array([side[-1] == "test" for side in sides])
+    return whole

@@ -1,0 +1,124 @@
+"""Files, folders, zips and uploads, all as named bytes. Nothing is ever unpacked to disk."""
+
+import io
+import os
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from tsviz.data.limits import require_within
+from tsviz.errors import InputError
+
+# In order of preference, where one dataset comes in several.
+SUFFIXES = (".tsv", ".ts", ".csv", ".txt", ".arff", ".parquet", ".npz", ".npy", ".xlsx", ".dat")
+
+
+@dataclass(frozen=True)
+class File:
+    path: PurePosixPath
+    size: int
+    read: Callable[[], bytes]
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+@contextmanager
+def readable(kind: str) -> Iterator[None]:
+    """Libraries raise anything at all on damaged bytes."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        detail = (str(error).splitlines() or [type(error).__name__])[0][:120]
+        raise InputError(f"It cannot be read as {kind} ({detail}). Check that it is whole, or save it again.") from error
+
+
+def open_zip(content: bytes) -> zipfile.ZipFile:
+    with readable("a zip archive"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    require_within("files", len(archive.infolist()))
+    require_within("bytes when unpacked", sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def content_of(file: File) -> bytes:
+    require_within("bytes", file.size)
+    with readable("a file"):
+        content = file.read()
+    if not content:
+        raise InputError("The file is empty.")
+    return content
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)  # never more than it declared
+
+
+def _data_files(files: list[File]) -> list[File]:
+    """Without what systems and authors leave beside data, and in natural order."""
+    kept = [
+        file
+        for file in files
+        if file.suffix in SUFFIXES
+        and not any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in file.path.parts)
+        and file.path.stem.lower() not in ("readme", "license", "licence")
+    ]
+    if not kept:
+        raise InputError(f"It holds no data file. These are read: {', '.join(SUFFIXES)}.")
+    require_within("bytes when unpacked", sum(file.size for file in kept))
+    return sorted(kept, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file.path)))
+
+
+def _on_disk(path: Path, name: str) -> File:
+    if not path.is_file():
+        raise InputError("There is no such file or folder. Check the path.")
+    return File(PurePosixPath(name), path.stat().st_size, path.read_bytes)
+
+
+def _folder(root: Path) -> list[File]:
+    files = []
+    for folder, children, names in os.walk(root):
+        children[:] = [child for child in children if not child.startswith(".")]
+        paths = [Path(folder, name) for name in names]
+        files += [_on_disk(path, path.relative_to(root).as_posix()) for path in paths if path.is_file()]
+        require_within("files", len(files))
+    return _data_files(files)
+
+
+def is_files(source: Any) -> bool:
+    if isinstance(source, list | tuple):
+        return bool(source) and all(isinstance(each, str | os.PathLike | io.IOBase) for each in source)
+    return isinstance(source, str | os.PathLike | io.IOBase)
+
+
+def name_of(source: Any) -> str:
+    return os.path.basename(str(getattr(source, "name", "data.csv")) if isinstance(source, io.IOBase) else os.path.abspath(source))
+
+
+def files_of(source: Any) -> list[File]:
+    if isinstance(source, list | tuple):
+        return [file for each in source for file in files_of(each)]
+    if isinstance(source, io.IOBase):
+        content = source.getvalue() if hasattr(source, "getvalue") else source.read()
+        content = content.encode() if isinstance(content, str) else content
+        file = File(PurePosixPath(name_of(source)), len(content), lambda: content)
+    else:
+        with readable("a path"):
+            path = Path(source).expanduser()
+            if path.is_dir():
+                return _folder(path)
+            file = _on_disk(path, path.name)
+    if file.suffix != ".zip":
+        return [file]
+    archive = open_zip(content_of(file))
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    return _data_files([File(PurePosixPath(each.filename.replace("\\", "/")), each.file_size, partial(_member, archive, each)) for each in members])

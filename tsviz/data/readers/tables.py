@@ -1,0 +1,246 @@
+"""Delimited text, workbooks, Parquet and DataFrames, all as one kind of table."""
+
+import csv
+import io
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from tsviz.data.limits import require_within
+from tsviz.data.options import NONE, ReadOptions
+from tsviz.data.readers.dialect import sniff, split_lines
+from tsviz.data.readers.roles import role_of
+from tsviz.data.readers.sources import open_zip, readable
+from tsviz.data.readers.text import decode, number
+from tsviz.errors import InputError, unknown
+
+_SAMPLE = 200
+
+
+@dataclass
+class Table:
+    """Columns are numbered from 0. The frame's index is each row's number in the file."""
+
+    frame: pd.DataFrame
+    header: list[str] | None
+    decimal: str = "point"
+    class_first: bool = False  # by the archive's convention, which .tsv and .txt files follow
+    archive_file: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [(self.header[k] if self.header else "") or f"column {k + 1}" for k in range(self.frame.shape[1])]
+
+    @cached_property
+    def stored_as_text(self) -> list[int]:
+        return [k for k, dtype in enumerate(self.frame.dtypes) if dtype.kind not in "iuf"]
+
+    @cached_property
+    def text_columns(self) -> list[int]:
+        """Those in which most filled cells are not numbers."""
+        found = []
+        for k in self.stored_as_text:
+            cells = self.frame[k].iloc[:: max(1, len(self.frame) // _SAMPLE)]
+            values = [number(str(cell), self.decimal) for cell in cells.dropna()]
+            if None in values and values.count(None) >= sum(value == value for value in values if value is not None):
+                found.append(k)
+        return found
+
+    def row(self, position: int) -> str:
+        return f"Row {self.frame.index[position]}"
+
+    def find(self, column: str) -> int | None:
+        folded = [name.casefold() for name in self.names]
+        ends = {"first": 0, "last": len(folded) - 1, NONE: None}
+        if column.strip().casefold() in folded:
+            return self.names.index(column) if column in self.names else folded.index(column.strip().casefold())
+        if column in ends:
+            return ends[column]
+        if column.isdecimal() and 1 <= int(column) <= len(folded):
+            return int(column) - 1
+        raise unknown("column", column, self.names)
+
+    def text(self, column: int, rows: Any = slice(None)) -> list[str]:
+        cells = self.frame[column].iloc[rows]
+        texts = ["" if missing else str(cell).strip() for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)]
+        return [text.removesuffix(".0") for text in texts] if cells.dtype.kind == "f" else texts
+
+    def codes(self, column: int) -> np.ndarray:
+        """Equal cells get equal numbers, in order of first appearance; an empty cell gets -1."""
+        codes, values = pd.factorize(self.frame[column])
+        if column not in self.stored_as_text:
+            return codes
+        return np.append(pd.factorize(np.array([str(value).strip() or None for value in values], object))[0], -1)[codes]
+
+    def numbers(self, columns: list[int]) -> np.ndarray:
+        """(rows, columns), with NaN for missing values."""
+        frame, texts = self.frame.iloc[:, columns], set(self.stored_as_text)
+        if texts.isdisjoint(columns):
+            return frame.to_numpy(float, na_value=np.nan)
+        values = np.empty(frame.shape)
+        plain = [place for place, k in enumerate(columns) if k not in texts]
+        values[:, plain] = frame.iloc[:, plain].to_numpy(float, na_value=np.nan)
+        for place, k in enumerate(columns):
+            if k in texts:
+                values[:, place] = self._parsed(k)
+        return values
+
+    def _parsed(self, column: int) -> np.ndarray:
+        codes, cells = pd.factorize(self.frame[column])
+        values = [cell if isinstance(cell, int | float) else number(str(cell), self.decimal) for cell in cells.tolist()]
+        if None in values:
+            bad = values.index(None)
+            raise InputError(
+                f"{self.row(int(np.argmax(codes == bad)))} has {str(cells[bad])[:40]!r} in {self.names[column]}, where a number belongs. "
+                "Correct or remove it; if the file is right, name its separator, decimal mark or class column."
+            )
+        return np.array([*values, np.nan], float)[codes]
+
+
+def read(content: bytes, suffix: str, options: ReadOptions, archive_file: bool) -> Table:
+    if suffix == ".parquet":
+        return _read_parquet(content)
+    if suffix == ".xlsx":
+        table = _read_text(_sheet_as_text(content, options.sheet), ReadOptions(**{**vars(options), "separator": "tab"}), archive_file)
+    else:
+        table = _read_text(decode(content, options.encoding), options, archive_file)
+    table.class_first, table.archive_file = archive_file or suffix in (".tsv", ".txt"), archive_file
+    return table
+
+
+def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
+    with readable("a table"):
+        dialect = sniff(text, options, archive_file)
+        body, separator = text[dialect.start :].rstrip("\n \x1a") + "\n", dialect.separator
+        width = len(next(split_lines([body[: body.index("\n")]], separator)))
+        require_within("columns", width)
+        if len(body) > 25_000_000:
+            require_within("rows", rows := body.count("\n"))
+            require_within("values", rows * width)
+        try:
+            parsed = _parse(body, separator, dialect.decimal, width) if separator != " " and ' "' not in body[:100_000] else None
+        except pa.ArrowInvalid:  # rows of unequal length
+            parsed = None
+        if parsed is None:
+            body, width = _rectangular(body, separator)
+            parsed = _parse(body, "\t", dialect.decimal, width)
+        frame = parsed.to_pandas()
+    frame.index = pd.RangeIndex(dialect.first_line + 1, dialect.first_line + 1 + len(frame))
+    table = _tidy(frame, dialect.names, dialect.decimal)
+    if skipped := [line for line in dialect.skipped if not line.startswith("sep=")]:
+        table.notes.append(f"Skipped {len(skipped)} line(s) above the table, from {skipped[0].strip().rstrip(separator)[:60]!r}.")
+    return table
+
+
+def _parse(body: str, separator: str, decimal: str, width: int) -> pa.Table:
+    """Arrow, unlike pandas' default, rounds every number correctly, so all formats give identical series."""
+    names = [str(k) for k in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(body.encode()),
+        arrow_csv.ReadOptions(column_names=names, block_size=min(1 << 30, max(1 << 21, width * 20_000))),
+        arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values='"' in body),
+        arrow_csv.ConvertOptions(null_values=["", "?"], true_values=[], false_values=[], decimal_point="," if decimal == "comma" else "."),
+    )
+    return table.cast(pa.schema([each.with_type(pa.float64()) if each.type == pa.null() else each for each in table.schema]))
+
+
+def _rectangular(body: str, separator: str) -> tuple[str, int]:
+    rows = [(len(cells), "\t".join(map(_quoted, cells) if '"' in line or "\t" in line else cells)) for line in body[:-1].split("\n") for cells in split_lines([line], separator)]
+    width = max(count for count, _ in rows)
+    require_within("columns", width)
+    require_within("values", width * len(rows))
+    return "".join(line + "\t" * (width - max(count, 1)) + "\n" for count, line in rows), width
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _tidy(frame: pd.DataFrame, header: list[str] | None, decimal: str) -> Table:
+    """Without the empty rows, and the empty unnamed columns at either side, that spreadsheets leave."""
+    frame.columns = pd.RangeIndex(frame.shape[1])
+    filled = frame.notna().to_numpy(copy=True)
+    for k, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "O":
+            blanks = [cell for cell in frame[k].unique() if isinstance(cell, str) and not cell.strip()]
+            filled[:, k] &= ~frame[k].isin(blanks).to_numpy() if blanks else True
+    used = filled.any(axis=0)
+    if header is not None:
+        named = max((k + 1 for k, name in enumerate(header) if name), default=0)
+        if named + 1 == len(used) and used[-1] and role_of(header[0]) != "index" and frame[0].is_unique and len(used) > 2:
+            header = ["", *header]  # R names no column for its row names
+        elif used[named:].any() and named < 2:
+            raise InputError("Its rows have more cells than its header. If commas are decimal marks here, say so (separator: semicolon).")
+        header = (header + [""] * len(used))[: len(used)]
+    if not used.any():
+        raise InputError("It has no rows of numbers.")
+    left, right = used.argmax(), len(used) - used[::-1].argmax()
+    if header is not None:
+        named_columns = [k for k, name in enumerate(header) if name]
+        left, right = min([left, *named_columns]), max([right - 1, *named_columns]) + 1
+    rows = filled.any(axis=1)
+    frame = (frame if rows.all() else frame[rows]).iloc[:, left:right]
+    frame.columns = pd.RangeIndex(frame.shape[1])
+    return Table(frame, header and header[left:right], decimal)
+
+
+def of_frame(frame: pd.DataFrame) -> Table:
+    require_within("values", frame.size)
+    if not frame.size:
+        raise InputError("The table is empty.")
+    meaningful = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex)
+    frame = frame.reset_index(drop=not meaningful, allow_duplicates=True)
+    header = None if list(frame.columns) == list(range(frame.shape[1])) else [str(name).strip() for name in frame.columns]
+    with readable("a table with one number in each cell"):
+        return _tidy(frame, header, "point")
+
+
+def _read_parquet(content: bytes) -> Table:
+    from pyarrow import parquet
+
+    with readable("Parquet"):
+        file = parquet.ParquetFile(pa.BufferReader(content))
+        groups = [file.metadata.row_group(k) for k in range(file.num_row_groups)]
+        require_within("rows", file.metadata.num_rows)
+        require_within("values", sum(group.column(k).num_values for group in groups for k in range(group.num_columns)))
+        require_within("bytes when unpacked", sum(group.total_byte_size for group in groups))
+        table = file.read()
+        table.validate(full=True)
+        frame = table.to_pandas()
+        lists = [each.name for each in table.schema if pa.types.is_nested(each.type)]
+        if len(lists) == 1:  # a whole series in each cell
+            require_within("values", len(frame) * max(map(len, frame[lists[0]])))
+            frame = frame.drop(columns=lists).join(pd.DataFrame(frame[lists[0]].tolist(), index=frame.index))
+        return of_frame(frame)
+
+
+def _sheet_as_text(content: bytes, wanted: str | None) -> str:
+    from openpyxl import load_workbook
+
+    with readable("an .xlsx workbook"):
+        open_zip(content)
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        for sheet in sheets.values():
+            sheet.reset_dimensions()
+        if wanted is not None and wanted not in sheets:
+            raise unknown("sheet", wanted, sheets)
+        found = [wanted] if wanted else [name for name, sheet in sheets.items() if sheet.sheet_state == "visible" and _has_numbers(sheet)]
+        if len(found) > 1:
+            raise InputError(f"Several sheets hold numbers: {', '.join(found)}. Name the one to read (sheet).")
+        text, cells = io.StringIO(), 0
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        for row in sheets[found[0] if found else next(iter(sheets))].values:
+            require_within("values", cells := cells + len(row))
+            writer.writerow([" ".join(cell.split("\n")) if isinstance(cell, str) else cell for cell in row] if any(cell is not None for cell in row) else [])
+        return text.getvalue()
+
+
+def _has_numbers(sheet: Any) -> bool:
+    return sum(isinstance(cell, int | float) for row in sheet.iter_rows(max_row=50, values_only=True) for cell in row) > 3

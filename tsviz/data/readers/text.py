@@ -1,0 +1,43 @@
+"""Text, and numbers as people write them."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from tsviz.errors import InputError
+
+MISSING = frozenset({"", "?", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "<na>", "nat"})
+_GROUPING = "[ '’\u00a0\u202f]"
+_PLAIN = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
+_GROUPED = {
+    "point": re.compile(rf"[+-]?[1-9]\d{{0,2}}((,|{_GROUPING})\d{{3}})+(\.\d*)?"),
+    "comma": re.compile(rf"[+-]?[1-9]\d{{0,2}}((\.|{_GROUPING})\d{{3}})+(,\d*)?"),
+}
+
+
+def decode(content: bytes, encoding: str | None) -> str:
+    match = from_bytes(content, cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"], threshold=99, preemptive_behaviour=False).best()
+    text = "\0" if match is None else str(match)
+    if re.search("[\0-\x08]", text[:4096]):
+        raise InputError("It is not text, but a picture or other binary file, or text in another encoding. Give a table of numbers, or name the encoding.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if text.isspace() or not text:
+        raise InputError("The file is empty.")
+    return text
+
+
+def number(cell: str, decimal: str = "point") -> float | None:
+    """NaN for a missing value, and None for text."""
+    cell = cell.strip().replace("−", "-")
+    if cell.lower() in MISSING:
+        return float("nan")
+    if _GROUPED[decimal].fullmatch(cell):
+        cell = re.sub(_GROUPING, "", cell).replace("," if decimal == "point" else ".", "")
+    if decimal == "comma":
+        cell = cell.replace(".", "x").replace(",", ".")
+    return float(cell) if _PLAIN.fullmatch(cell) else None
+
+
+def is_number(cell: str) -> bool:
+    """Under either decimal mark."""
+    return any(value is not None and value == value for value in (number(cell), number(cell, "comma") if "," in cell else None))

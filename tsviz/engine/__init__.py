@@ -1,0 +1,1 @@
+"""The numba kernels: every recurrence runs here, in vector lanes."""

@@ -1,0 +1,156 @@
+"""Many queries against many series: matrices, and the pruned search for nearest neighbours."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsviz.engine.jit import inline, kernel
+from tsviz.engine.lanes import size_of, zeros
+from tsviz.engine.layout import SOLO, WIDE, Features, aligned, arrange, block_planes, plane_size, query_planes
+from tsviz.engine.memory import address, ahead, keep_alive
+from tsviz.engine.sweep import Table, band_room, clear_row, make_band, sweep
+
+
+class Wanted(NamedTuple):
+    """Which entries of a matrix are needed. The others may come back as infinity."""
+
+    from_column: int | None = None  # query q needs the columns from this plus q onwards
+    nearest: int = 0  # only each query's k smallest, with their ties
+    cutoffs: np.ndarray | None = None  # (queries,): nothing above these
+    guesses: np.ndarray | None = None  # (queries, series): low where a series is likely to be near
+    floors: np.ndarray | None = None  # (queries, series): lower bounds
+
+
+class _Blocks(NamedTuple):
+    values: np.ndarray
+    words: np.ndarray
+    starts: np.ndarray  # of each block, in elements of one plane
+    lengths: np.ndarray  # (blocks, width); spare lanes repeat the last series
+    features: int
+    planes: int
+
+
+class Candidates:
+    """Series arranged in blocks of lanes, ready for any number of queries."""
+
+    def __init__(self, features: Features, one_by_one: bool = False) -> None:
+        lengths = np.diff(features.offsets)
+        self.count = len(lengths)
+        self.shape = SOLO if one_by_one or self.count < len(WIDE[1]) // 3 else WIDE
+        rows, self.width = map(len, self.shape)
+        self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(-1, self.width)
+        lengths = lengths[self.members]
+        starts = np.concatenate(([0], np.cumsum((lengths.max(axis=1) + 2 * rows) * self.width)))
+        values, words = (np.zeros(starts[-1] * len(part) + 16, part.dtype) for part in features[:2])
+        self.blocks = _Blocks(values, words, starts, lengths, len(features.values), len(features.words))
+        _arrange_blocks(self.shape, features, self.members, self.blocks)
+
+    def score(self, rule: Any, window: float, lead: int, queries: Features, wanted: Wanted) -> np.ndarray:
+        count = len(queries.offsets) - 1
+        floors, order = np.empty((0, 0)), np.empty((0, 0), np.intp)
+        if (likely := wanted.guesses if wanted.floors is None else wanted.floors) is not None:
+            least = np.minimum.reduceat(likely, self.members[:, 0], axis=1)
+            order = np.ascontiguousarray(np.argsort(least, axis=1))
+            floors = floors if wanted.floors is None else np.ascontiguousarray(least)
+        cutoffs = np.full(count, np.inf) if wanted.cutoffs is None else np.array(wanted.cutoffs)
+        from_column = -count if wanted.from_column is None else wanted.from_column
+        out = np.empty((count, self.count))
+        _score(self.shape, rule, window, lead, queries, self.blocks, (from_column, wanted.nearest, cutoffs, order, floors), out)
+        return out
+
+
+@inline
+def _block(tile: Any, blocks: _Blocks, block: int, longest: int) -> Any:
+    start = blocks.starts[block]
+    values, words = ahead(aligned(blocks.values), start * blocks.features), ahead(aligned(blocks.words), start * blocks.planes)
+    return block_planes(tile, values, words, longest)
+
+
+@kernel
+def _arrange_blocks(shape: Any, features: Features, members: np.ndarray, blocks: _Blocks) -> None:
+    tile = zeros(shape)
+    rows, width = size_of(tile)
+    for block in range(len(members)):
+        planes = _block(tile, blocks, block, (blocks.starts[block + 1] - blocks.starts[block]) // width - 2 * rows)
+        for lane in range(width):
+            first = features.offsets[members[block, lane]]
+            arrange(features.values, features.words, first, blocks.lengths[block, lane], planes, lane, -width)
+
+
+@inline
+def _insert(best: Any, count: int, value: float) -> None:
+    """Keep the `count` smallest values seen, in order."""
+    for place in range(count):
+        if value < best[place]:
+            value, best[place] = best[place], value
+
+
+@inline
+def _longest(lengths: Any, count: int) -> int:
+    longest = 0
+    for k in range(count):
+        longest = max(longest, lengths[k])
+    return longest
+
+
+@inline
+def _same(first: Any, second: Any, count: int) -> bool:
+    differences = 0
+    for k in range(count):
+        differences |= first[k] ^ second[k]
+    return differences == 0
+
+
+@kernel
+def _score(shape: Any, rule: Any, window: float, lead: int, queries: Features, blocks: _Blocks, wanted: Any, out: np.ndarray) -> None:
+    tile = zeros(shape)
+    width = size_of(tile)[1]
+    from_column, nearest, cutoffs, order, floors = wanted
+    offsets, block_count = queries.offsets, len(blocks.lengths)
+    longest_query, longest = 0, _longest(address(blocks.lengths), block_count * width)
+    for query in range(len(out)):
+        longest_query = max(longest_query, offsets[query + 1] - offsets[query])
+    size = plane_size(tile, longest_query, 1)
+    x_values, x_words = np.zeros(size * blocks.features), np.zeros(size * blocks.planes, np.int32)
+    row_room, room = np.zeros(plane_size(tile, longest, width) + 16), np.zeros(band_room(tile, longest_query, longest))
+    best = np.zeros(nearest + 1)
+    x = query_planes(tile, address(x_values), address(x_words), longest_query)
+    banded = address(blocks.lengths)
+    band = make_band(tile, rule, window, lead, offsets[1] - offsets[0], banded, aligned(room))
+    for query in range(len(out)):
+        n, cutoff = offsets[query + 1] - offsets[query], cutoffs[query]
+        arrange(queries.values, queries.words, offsets[query], n, x, 0, 1)
+        for place in range(nearest):
+            best[place] = cutoff
+        for turn in range(block_count):
+            block = order[query, turn] if len(order) else turn
+            lengths, results = ahead(address(blocks.lengths), block * width), ahead(address(out), query * out.shape[1] + block * width)
+            lanes = min(width, out.shape[1] - block * width)
+            needed = (block + 1) * width > from_column + query and not (len(floors) and floors[query, block] > cutoff)
+            row = aligned(row_room)
+            if needed:
+                if n != band.n or not _same(lengths, banded, width):
+                    band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room)), lengths
+                table = Table(x, _block(tile, blocks, block, band.m), blocks.features, blocks.planes, band)
+                row = clear_row(tile, row, band.m)
+                needed = sweep(tile, rule, table, row, cutoff)
+            for lane in range(lanes):
+                value = row[(lengths[lane] - 1) * width + lane] if needed else math.inf
+                results[lane] = value if value <= cutoff else math.inf
+                if nearest and value < cutoff:
+                    _insert(address(best), nearest, value)
+            if nearest:
+                cutoff = best[nearest - 1]
+    keep_alive((x_values, x_words, row_room, room, best))
+
+
+@kernel
+def scatter(part: np.ndarray, rows: np.ndarray, columns: np.ndarray, from_column: int, mirror: bool, out: np.ndarray) -> None:
+    """Write the wanted entries of `part` to their places in `out`, and to their mirror images."""
+    for q in range(len(rows)):
+        for c in range(max(0, from_column + q), len(columns)):
+            out[rows[q], columns[c]] = part[q, c]
+    for c in range(len(columns) if mirror else 0):
+        for q in range(min(len(rows), c - from_column)):
+            out[columns[c], rows[q]] = part[q, c]

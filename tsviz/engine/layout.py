@@ -1,0 +1,74 @@
+"""Tile shapes for this processor, and features arranged so that a tile is one contiguous load."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.core.registry import cpu_target
+
+from tsviz.engine.jit import inline
+from tsviz.engine.lanes import size_of, tile_shape
+from tsviz.engine.memory import address, ahead
+
+# Enough independent lanes to hide the latency of a step, and few enough to stay in registers.
+_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+WIDE = tile_shape(4, 16) if _AVX512 else tile_shape(4, 8)
+SOLO = tile_shape(32, 1) if _AVX512 else tile_shape(16, 1)
+
+NO_WORDS = np.empty((0, 0), np.int32)
+
+
+class Features(NamedTuple):
+    """What a rule reads, for series laid end to end: series s is `offsets[s]:offsets[s + 1]`."""
+
+    values: np.ndarray  # (features, points) float64
+    words: np.ndarray  # (planes, points) int32: packed symbols, or NO_WORDS
+    offsets: np.ndarray
+
+
+class Planes(NamedTuple):
+    """Where the first point of a query or block lies in its arranged planes."""
+
+    values: Any
+    words: Any
+    stride: int
+
+
+@inline
+def aligned(buffer: np.ndarray) -> Any:
+    """The first cache line of a buffer that has 16 elements to spare."""
+    return ahead(address(buffer), -np.intp(buffer.ctypes.data) % 64 // buffer.itemsize)
+
+
+@inline
+def _copy(source: np.ndarray, first: int, length: int, target: Any, stride: int, step: int) -> None:
+    for k in range(source.shape[0]):
+        points = ahead(address(source), k * source.shape[1] + first)
+        for i in range(length):
+            target[k * stride + i * step] = points[i]
+
+
+@inline
+def arrange(values: np.ndarray, words: np.ndarray, first: int, length: int, planes: Planes, lane: int, step: int) -> None:
+    """Copy one series into a lane: `step` is 1 for a query, and minus the width for a block."""
+    _copy(values, first, length, ahead(planes.values, lane), planes.stride, step)
+    _copy(words, first, length, ahead(planes.words, lane), planes.stride, step)
+
+
+@inline
+def plane_size(tile: Any, length: int, width: int) -> int:
+    """Room for the points, and for the rows of a tile that overhang either end."""
+    return (length + 2 * size_of(tile)[0]) * width
+
+
+@inline
+def query_planes(tile: Any, values: Any, words: Any, length: int) -> Planes:
+    rows = size_of(tile)[0]
+    return Planes(ahead(values, rows), ahead(words, rows), plane_size(tile, length, 1))
+
+
+@inline
+def block_planes(tile: Any, values: Any, words: Any, length: int) -> Planes:
+    """A block runs backwards in time, since each lower row of a tile is one column behind."""
+    rows, width = size_of(tile)
+    first = (length + rows - 1) * width
+    return Planes(ahead(values, first), ahead(words, first), plane_size(tile, length, width))

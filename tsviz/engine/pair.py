@@ -1,0 +1,139 @@
+"""One pair of series: its distance in linear memory, and its path from checkpoints."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsviz.engine.jit import inline, kernel
+from tsviz.engine.lanes import fill, first_lane, size_of, tile_shape, zeros
+from tsviz.engine.layout import SOLO, Features, aligned, arrange, block_planes, plane_size, query_planes
+from tsviz.engine.memory import address, ahead, keep_alive
+from tsviz.engine.sweep import FAR, Table, band_room, cell_at, clear_row, first_top, make_band, sweep, sweep_strip
+
+DIAGONAL, UP, LEFT = 0, 1, 2
+_ONE_CELL = tile_shape(1, 1)
+_CHECKPOINT_NUMBERS = 1 << 21
+
+
+class Trace(NamedTuple):
+    total: float
+    steps: np.ndarray  # (k, 3): i, j and the move that entered the cell
+    costs: np.ndarray
+    cells: np.ndarray  # the cost of a match at the sampled rows and columns; NaN outside the band
+
+
+def trace(rule: Any, window: float, lead: int, x: Features, y: Features, rows: np.ndarray, columns: np.ndarray) -> Trace:
+    most = x.values.shape[1] + y.values.shape[1]
+    steps, costs, cells = np.empty((most, 3), np.intp), np.empty(most), np.full((len(rows), len(columns)), np.nan)
+    total, count = _trace(rule, window, lead, x.values, x.words, y.values, y.words, steps, costs, rows, columns, cells)
+    return Trace(total, steps[:count][::-1], costs[:count][::-1], cells)
+
+
+@inline
+def _table(tile: Any, rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> Any:
+    """The pair's table, room for one row, and the arrays that hold both."""
+    (features, n), m, planes = x.shape, y.shape[1], len(x_words)
+    x_size, y_size = plane_size(tile, n, 1), plane_size(tile, m, 1)
+    numbers = np.zeros((x_size + y_size) * features + y_size + band_room(tile, n, m))
+    words = np.zeros((x_size + y_size) * planes, np.int32)
+    query = query_planes(tile, address(numbers), address(words), n)
+    block = block_planes(tile, ahead(address(numbers), x_size * features), ahead(address(words), x_size * planes), m)
+    arrange(x, x_words, 0, n, query, 0, 1)
+    arrange(y, y_words, 0, m, block, 0, -1)
+    row = ahead(address(numbers), (x_size + y_size) * features)
+    band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size))
+    return Table(query, block, features, planes, band), row, (numbers, words)
+
+
+@kernel
+def pair_distance(rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> float:
+    tile = zeros(SOLO)
+    table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words)
+    row = clear_row(tile, room, table.band.m)
+    sweep(tile, rule, table, row, math.inf)
+    total = row[table.band.m - 1]
+    keep_alive(arrays)
+    return total
+
+
+@inline
+def _offer(tile: Any, rule: Any, table: Table, i: int, j: int, move: int, value: float) -> float:
+    """What cell (i, j) would hold if its only predecessor, by `move`, held `value`."""
+    one = zeros(_ONE_CELL)
+    diagonal = fill(one, value if move == DIAGONAL else math.inf)
+    up = fill(one, value if move == UP else math.inf)
+    left = fill(one, value if move == LEFT else math.inf)
+    return first_lane(rule.step(diagonal, up, left, cell_at(one, tile, table, i, j)))
+
+
+@inline
+def _best_move(tile: Any, rule: Any, table: Table, i: int, j: int, top: int, above: Any, record: Any) -> int:
+    best, least = DIAGONAL, math.inf
+    for move in range(3):
+        row, column = i - (move != LEFT), j - (move != UP)
+        if row >= 0 and column >= 0 and table.band.low <= column - row <= table.band.high:
+            lane = row - top
+            value = above[column] if lane < 0 else record[(column + lane) * size_of(tile)[0] + lane]
+            offered = _offer(tile, rule, table, i, j, move, value)
+            if offered < least:
+                best, least = move, offered
+    return best
+
+
+@kernel
+def _trace(
+    rule: Any,
+    window: float,
+    lead: int,
+    x: np.ndarray,
+    x_words: np.ndarray,
+    y: np.ndarray,
+    y_words: np.ndarray,
+    steps: np.ndarray,
+    costs: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    cells: np.ndarray,
+) -> tuple[float, int]:
+    """Walk back strip by strip, sweeping each again from a stack of the rows kept above it.
+
+    Rows are kept every `stride` strips, and for each strip of the stride at hand, so memory grows
+    as m * sqrt(n) at worst.
+    """
+    tile = zeros(SOLO)
+    table, _, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words)
+    height, n, m = size_of(tile)[0], table.band.n, table.band.m
+    size, strips = plane_size(tile, m, 1), (n + height - 1) // height
+    stride = min(strips, max(int(math.sqrt(strips)), _CHECKPOINT_NUMBERS // size))
+    depth = strips // stride + stride + 3
+    kept, tops = np.zeros((depth + height) * size + 16), np.zeros(depth, np.intp)
+    record, above = aligned(kept), clear_row(tile, ahead(aligned(kept), height * size), m)
+    i, j, count, total, level = n - 1, m - 1, 0, 0.0, 0
+    tops[0] = first_top(tile, n)
+    while i >= 0:
+        top, below = tops[level], ahead(above, size)
+        for k in range(-height, m + height):
+            below[k] = above[k]
+        end = top + height * (stride if i - top >= height * (stride + 1) else 1)
+        while top < end:
+            sweep_strip(tile, rule, table, top, below, (0, j, FAR), math.inf, record)
+            top += height
+        if end <= i:
+            level, above = level + 1, below
+            tops[level] = end
+            continue
+        if count == 0:
+            total = below[m - 1]
+        while i >= max(0, tops[level]):
+            move = _best_move(tile, rule, table, i, j, tops[level], above, record)
+            steps[count, 0], steps[count, 1], steps[count, 2] = i, j, move
+            costs[count] = _offer(tile, rule, table, i, j, move, 0.0)
+            i, j, count = i - (move != LEFT), j - (move != UP), count + 1
+        level, above = level - 1, ahead(above, -size)
+    for a in range(len(rows)):
+        for b in range(len(columns)):
+            if table.band.low <= columns[b] - rows[a] <= table.band.high:
+                cells[a, b] = _offer(tile, rule, table, rows[a], columns[b], DIAGONAL, 0.0)
+    keep_alive((arrays, kept))
+    return total, count

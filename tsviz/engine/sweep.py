@@ -1,0 +1,191 @@
+"""The one loop that fills a cost table, for a query against a block of series.
+
+The table is swept in strips as high as the tile. At step t, the tile's row r holds the cells
+(top + r, t - r), an anti-diagonal, so no lane waits for another. A wide tile compares many series
+at once; a tile of width one fills its lanes with a single pair. Only one table row is kept.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+from tsviz.engine.jit import inline
+from tsviz.engine.lanes import any_lane, fill, row_numbers, size_of, where
+from tsviz.engine.layout import Planes
+from tsviz.engine.memory import ahead, per_cell, per_column, per_row, shift_in, store, store_last_row
+from tsviz.engine.rules import weight_of
+
+FAR = 1 << 40
+
+
+class Band(NamedTuple):
+    """Bounds on j - i: those that some lane allows, those that all allow, and each lane's own."""
+
+    low: int
+    high: int
+    inner_low: int
+    inner_high: int
+    of_lanes: Any
+    weights: Any
+    n: int
+    m: int
+
+
+class Table(NamedTuple):
+    x: Planes
+    y: Planes
+    features: int
+    words: int
+    band: Band
+
+
+class Cell(NamedTuple):
+    x: Any
+    y: Any
+    x_words: Any
+    y_words: Any
+    weight: Any
+    features: int
+    words: int
+
+
+def band_limits(n: int, m: int, window: float) -> tuple[int, int]:
+    """The least and greatest j - i that a path may visit."""
+    radius = math.ceil(window * max(n, m) - 1e-9)
+    return -radius - max(0, n - m), radius + max(0, m - n)
+
+
+_band_limits = inline(band_limits)
+
+
+@inline
+def _half_weights(tile: Any, n: int, m: int) -> int:
+    return (n + m) // 2 + 3 * size_of(tile)[0]
+
+
+@inline
+def band_room(tile: Any, n: int, m: int) -> int:
+    return (2 + 2 * _half_weights(tile, n, m)) * size_of(tile)[1] + 16
+
+
+@inline
+def _weight_place(tile: Any, n: int, m: int, offset: int) -> int:
+    # j - i falls by two from one row of a tile to the next, so odd and even offsets lie apart.
+    rows, width = size_of(tile)
+    rank = m + 2 * rows - offset
+    return ((rank & 1) * _half_weights(tile, n, m) + (rank >> 1)) * width
+
+
+@inline
+def make_band(tile: Any, rule: Any, window: float, lead: int, n: int, lengths: Any, room: Any) -> Band:
+    """The band of a query against a block. `lead` points in front of each series do not count."""
+    rows, width = size_of(tile)
+    low, high, inner_low, inner_high, m = FAR, -FAR, -FAR, FAR, 0
+    for lane in range(width):
+        least, most = _band_limits(n - lead, lengths[lane] - lead, window)
+        room[lane], room[width + lane] = least, most
+        low, high, inner_low, inner_high = min(low, least), max(high, most), max(inner_low, least), min(inner_high, most)
+        m = max(m, lengths[lane])
+    weights = ahead(room, 2 * width)
+    if weight_of(rule, 0, 1) >= 0:
+        for offset in range(max(-n, low - 2 * rows) - 2 * rows, min(m, high) + 2 * rows):
+            place = _weight_place(tile, n, m, offset)
+            for lane in range(width):
+                if lane and max(n, lengths[lane]) == max(n, lengths[lane - 1]):
+                    weights[place + lane] = weights[place + lane - 1]
+                else:
+                    weights[place + lane] = weight_of(rule, abs(offset), max(n, lengths[lane]))
+    if window >= 1:
+        inner_low, inner_high = -FAR, FAR
+    return Band(low, high, inner_low, inner_high, room, weights, n, m)
+
+
+@inline
+def cell_at(tile: Any, swept: Any, table: Table, i: int, j: int) -> Cell:
+    """The features of a tile whose first cell is (i, j), in a table arranged for the tile `swept`."""
+    x, y, band = table.x, table.y, table.band
+    column = -j * size_of(swept)[1]
+    return Cell(
+        per_row(tile, ahead(x.values, i), x.stride),
+        per_cell(tile, ahead(y.values, column), y.stride),
+        per_row(tile, ahead(x.words, i), x.stride),
+        per_cell(tile, ahead(y.words, column), y.stride),
+        per_cell(tile, ahead(band.weights, _weight_place(swept, band.n, band.m, j - i)), 0),
+        table.features,
+        table.words,
+    )
+
+
+@inline
+def first_top(tile: Any, n: int) -> int:
+    """Strips end at the last row, so the first one may start above the table."""
+    return -(-n % size_of(tile)[0])
+
+
+@inline
+def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: Any, cutoff: float, record: Any) -> int:
+    """Turn `row` from the table row above the strip into the strip's last. Returns the last column done.
+
+    `span` is (first column, last column, last column above that is within `cutoff`). Past the
+    latter, the strip ends as soon as all its cells exceed `cutoff`. `record`, unless None, gets every tile.
+    """
+    rows, width = size_of(tile)
+    band, numbers = table.band, row_numbers(tile)
+    first, last, alive = span
+    current = fill(tile, math.inf)
+    if top <= 0:
+        start, diagonal = -top, where(abs(numbers + top) <= 0.0, 0.0, current)
+    else:
+        start = max(first, top + band.low)
+        diagonal = shift_in(current, ahead(row, (start - 1) * width))
+    stop = min(last, top + rows - 1 + band.high) + rows
+    plain_from, plain_to = top + band.inner_low + 2 * (rows - 1), min(top + band.inner_high, alive + rows - 1)
+    t = start
+    while t < stop:
+        up = shift_in(current, ahead(row, t * width))
+        current = rule.step(diagonal, up, current, cell_at(tile, tile, table, top, t))
+        diagonal = up
+        if t < plain_from or t > plain_to:
+            if t < plain_from or t > top + band.inner_high:
+                limits, offset = per_column(tile, band.of_lanes, width), (t - top) - (numbers + numbers)
+                current = where((limits[0] <= offset) & (offset <= limits[1]), current, math.inf)
+            if t >= alive + rows and not any_lane(min(current, up) <= cutoff):
+                stop = t + 1
+        store_last_row(ahead(row, (t - rows + 1) * width), current)
+        if record is not None:
+            store(ahead(record, t * rows * width), current)
+        t += 1
+    return stop - rows
+
+
+@inline
+def clear_row(tile: Any, room: Any, m: int) -> Any:
+    """The row above the table, in `room` for `plane_size(tile, m, width)` numbers."""
+    rows, width = size_of(tile)
+    for k in range((m + 2 * rows) * width):
+        room[k] = math.inf
+    return ahead(room, rows * width)
+
+
+@inline
+def _is_alive(tile: Any, row: Any, column: int, cutoff: float) -> bool:
+    return any_lane(per_column(tile, ahead(row, column * size_of(tile)[1]), 0)[0] <= cutoff)
+
+
+@inline
+def sweep(tile: Any, rule: Any, table: Table, row: Any, cutoff: float) -> bool:
+    """Leave the table's last row in `row`; only its cells within `cutoff` are exact. False if none is."""
+    rows, n, m = size_of(tile)[0], table.band.n, table.band.m
+    first, alive = 0, 0 if cutoff < math.inf else FAR
+    top = first_top(tile, n)
+    while top < n:
+        done = sweep_strip(tile, rule, table, top, row, (first, m - 1, alive), cutoff, None)
+        if cutoff < math.inf:
+            first, alive = max(first, top + table.band.low), done
+            while alive >= first and not _is_alive(tile, row, alive, cutoff):
+                alive -= 1
+            if alive < first:
+                return False
+            while not _is_alive(tile, row, first, cutoff):
+                first += 1
+        top += rows
+    return True

@@ -1,0 +1,24 @@
+"""The one error that bad input raises."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the remedy, and is fit to show to a user."""
+
+    columns: Sequence[str] = ()  # of the table at fault, where choosing among them may be the remedy
+
+
+def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
+    """The error for a name that is not among the known ones, with the likeliest alternatives."""
+    names = [str(each) for each in known]
+    if not names:
+        return InputError(f"There is no {what} {name!r}, nor any other: leave it out.")
+    options = names if len(names) <= 20 else difflib.get_close_matches(str(name), names, n=4, cutoff=0)
+    return InputError(f"There is no {what} {name!r}. {'Choose from' if options is names else 'Nearest'}: {', '.join(options)}.")
+
+
+def require_whole(name: str, value: object, at_least: int = 0) -> None:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < at_least:
+        raise InputError(f"{name} must be a whole number, {at_least} or more, not {value!r}.")

@@ -1,0 +1,23 @@
+"""Writing files so that a crash never leaves half of one."""
+
+import os
+import uuid
+from pathlib import Path
+
+from tsviz.errors import InputError
+
+
+def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that exists and has room.") from error
+    finally:
+        if os.path.exists(partial):
+            partial.unlink()

@@ -1,0 +1,20 @@
+"""One declaration a measure. The order of these imports is the order in which the app lists them."""
+
+# isort: off
+from tsviz.measures.base import Alignment, Measure
+from tsviz.measures.elastic import Warping
+from tsviz.measures.parameters import param
+from tsviz.measures.warping import ADTW, DDTW, DTW, MPDTW, WDTW, ShapeDTW
+from tsviz.measures.edit import ERP, LCSS, MSM, TWE
+from tsviz.measures.lockstep import Euclidean, LBKeogh
+from tsviz.measures.composite import CID, DTD
+from tsviz.measures.multiscale import SIMscl, SIMshape
+from tsviz.measures.registry import as_measure, available, label, labelled, labelled_measures
+
+PAPER_MEASURES = (DTW(), ShapeDTW(), MPDTW())
+
+__all__ = [
+    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "PAPER_MEASURES", "TWE", "WDTW",
+    "Alignment", "Euclidean", "LBKeogh", "Measure", "SIMscl", "SIMshape", "ShapeDTW", "Warping",
+    "as_measure", "available", "label", "labelled", "labelled_measures", "param",
+]  # fmt: skip

@@ -1,0 +1,169 @@
+"""What every measure is: a frozen declaration that scores series and aligns a pair."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsviz.engine.batch import Wanted
+from tsviz.errors import InputError, unknown
+from tsviz.measures.parameters import Parameter
+from tsviz.series import Collection, as_series
+
+Scorer = Callable[[Collection, Wanted], np.ndarray]
+REGISTRY: dict[str, type["Measure"]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class CostGrid:
+    """The cost of matching each sampled point of x with each of y; NaN outside the band."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    costs: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """How a measure matches x with y.
+
+    `path` holds (i, j) pairs, `costs` each step's share of `distance`, and `kinds` what each step
+    does, such as "match" or "gap in x". A measure that treats channels apart has one alignment a
+    channel in `channels`, and its path is theirs end to end.
+    """
+
+    distance: float
+    path: np.ndarray
+    costs: np.ndarray
+    kinds: np.ndarray
+    grid: CostGrid | None = None
+    channels: tuple["Alignment", ...] = ()
+
+    def of_channel(self, channel: int) -> "Alignment":
+        return self.channels[channel] if self.channels else self
+
+    def scaled_to(self, distance: float) -> "Alignment":
+        total = self.costs.sum()
+        shares = self.costs / total if total else np.full(len(self.costs), 1 / len(self.costs))
+        return dataclasses.replace(self, distance=float(distance), costs=shares * distance)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A distance between two series. Call it as `measure(x, y)`."""
+
+    name: ClassVar[str] = ""
+    squared: ClassVar[bool] = False  # its value is on a squared scale
+    elastic: ClassVar[bool] = False  # it finds a path, where others compare point by point
+    joins_channels: ClassVar[bool] = False  # otherwise the channels' results are added up
+    prunes: ClassVar[bool] = False  # it can use cutoffs to skip work
+    least_length: ClassVar[int] = 1
+    named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {}
+
+    def __init_subclass__(cls, abstract: bool = False) -> None:
+        cls.name = cls.__dict__.get("name", cls.__name__)
+        taken = REGISTRY.get(cls.key())
+        if not abstract and not (taken and taken.is_built_in()):
+            REGISTRY[cls.key()] = cls
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            object.__setattr__(self, name, parameter.check(f"{self.name}'s {name}", getattr(self, name)))
+
+    @classmethod
+    def key(cls) -> str:
+        return cls.__name__.lower()
+
+    @classmethod
+    def is_built_in(cls) -> bool:
+        return cls.__module__.startswith("tsviz.measures.")
+
+    @classmethod
+    @cache
+    def parameters(cls) -> dict[str, Parameter]:
+        fields = sorted(dataclasses.fields(cls), key=lambda field: field.kw_only is True)
+        return {field.name: field.metadata["parameter"] for field in fields if "parameter" in field.metadata}
+
+    @classmethod
+    def parameter(cls, name: str) -> Parameter:
+        if name not in cls.parameters():
+            raise unknown(f"{cls.name} parameter", name, cls.parameters())
+        return cls.parameters()[name]
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").strip().split("\n")[0]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.parameters()}
+
+    @property
+    def spec(self) -> str:
+        """The measure as the command line names it, with every setting spelled out."""
+        return f"{self.key()}:{','.join(f'{name}={value}' for name, value in self.settings.items())}".rstrip(":")
+
+    def replace(self, **settings: Any) -> Any:
+        for name in settings:
+            self.parameter(name)
+        return dataclasses.replace(self, **settings)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.settings.items())})"
+
+    def __call__(self, x: Any, y: Any) -> float:
+        x, y = self.checked_pair(x, y)
+        if self.joins_channels or len(x) == 1:
+            return self._distance(x, y)
+        return sum(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
+
+    def checked_pair(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        x, y = as_series(x, "Series x"), as_series(y, "Series y")
+        self.require(len(x), len(y), min(x.shape[1], y.shape[1]))
+        return x, y
+
+    def require(self, x_channels: int, y_channels: int, shortest: int) -> None:
+        if x_channels != y_channels:
+            raise InputError(f"The series have {x_channels} and {y_channels} channels. Give both the same, as (channels, time).")
+        if shortest < self.least_length:
+            raise InputError(
+                f"{self.name} needs series of at least {self.least_length} points, and one has {shortest}. Use another measure."
+            )
+
+    def align(self, x: Any, y: Any, resolution: int = 0) -> Alignment:
+        """With a `resolution`, also sample up to that many rows and columns of the cost matrix."""
+        x, y = self.checked_pair(x, y)
+        if self.joins_channels or len(x) == 1:
+            return self._align(x, y, resolution)
+        parts = tuple(self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x)))
+        path, costs, kinds = (np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds"))
+        return Alignment(sum(part.distance for part in parts), path, costs, kinds, channels=parts)
+
+    def against(self, series: Collection, one_by_one: bool = False) -> Scorer:
+        """Describe `series` once, and return the function that scores queries against them."""
+        if self.joins_channels or series.channels == 1:
+            return self._against(series, one_by_one)
+        scorers = [self._against(series.channel(k), one_by_one) for k in range(series.channels)]
+        return lambda queries, wanted: np.asarray(
+            sum(score(queries.channel(k), Wanted(wanted.from_column)) for k, score in enumerate(scorers))
+        )
+
+    def planes(self) -> float:
+        """Roughly how many numbers describe a point."""
+        return 1
+
+    def work(self, n: float, m: float) -> float:
+        """Roughly what a pair of one channel costs, counted in DTW cells."""
+        return max(n, m)
+
+    def _distance(self, x: np.ndarray, y: np.ndarray) -> float:
+        return float(self._against(Collection.single(y), False)(Collection.single(x), Wanted())[0, 0])
+
+    def _against(self, series: Collection, one_by_one: bool) -> Scorer:
+        raise NotImplementedError
+
+    def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
+        raise NotImplementedError

@@ -1,0 +1,96 @@
+"""Measures that combine rooted DTW with something else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsviz.engine.batch import Wanted
+from tsviz.errors import InputError
+from tsviz.measures.base import Alignment, Measure, Scorer
+from tsviz.measures.descriptors import complexity, complexity_factor, sliding
+from tsviz.measures.lockstep import Euclidean
+from tsviz.measures.parameters import param, window_param
+from tsviz.measures.warping import DTW
+from tsviz.series import Collection, runs
+
+
+@dataclass(frozen=True, repr=False)
+class _OnDTW(Measure, abstract=True):
+    window: float = window_param(keyword_only=True)
+
+    elastic = True
+
+    def work(self, n: float, m: float) -> float:
+        return DTW(self.window).work(n, m) * self.planes()
+
+    def _rooted_dtw(self, series: Collection) -> Scorer:
+        score = DTW(self.window).against(series)
+        return lambda queries, wanted: np.sqrt(score(queries, Wanted(wanted.from_column)))
+
+    def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
+        return DTW(self.window).align(x, y, resolution).scaled_to(self._distance(x, y))
+
+
+def _cosine_transform(series: Collection) -> Collection:
+    from scipy.fft import dct  # slow to import, and only DTD needs it
+
+    values = np.empty_like(series.values)
+    for members, block in series.by_length():
+        # The mean is transformed apart, so that a large offset does not blur the other coefficients.
+        spectrum = dct(block - block[..., :1], norm="ortho")
+        spectrum[..., 0] += block[..., 0] * np.sqrt(block.shape[2])
+        values[:, runs(series.offsets[members], series.lengths[members])] = Collection.of_block(spectrum).values
+    return Collection(values, series.offsets)
+
+
+@dataclass(frozen=True, repr=False)
+class DTD(_OnDTW):
+    """A weighted mean of rooted DTW on the values, their differences and their cosine transform.
+
+    Górecki and Łuczak, 2014.
+    """
+
+    value: float = param(1.0, at_least=0, slider=(0, 1), grid=(0.03, 0.2, 1), help="Weight of the values")
+    derivative: float = param(1.0, at_least=0, slider=(0, 1), grid=(0, 1), help="Weight of the first differences")
+    cosine: float = param(1.0, at_least=0, slider=(0, 1), grid=(0, 1), help="Weight of the cosine transform")
+
+    joins_channels = True
+    least_length = 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.value + self.derivative + self.cosine:
+            raise InputError("DTD's three weights are all 0. Raise one of them.")
+
+    def planes(self) -> float:
+        return 3
+
+    def _against(self, series: Collection, one_by_one: bool) -> Scorer:
+        views: list[tuple[float, Callable[[Collection], Collection]]] = [
+            (self.value, lambda each: each),
+            (self.derivative, lambda each: sliding(each, 2, lambda values: np.diff(values, axis=0))),
+            (self.cosine, _cosine_transform),
+        ]
+        total = self.value + self.derivative + self.cosine
+        terms = [(weight / total, view, self._rooted_dtw(view(series))) for weight, view in views if weight]
+        return lambda queries, wanted: np.asarray(sum(share * score(view(queries), wanted) for share, view, score in terms))
+
+
+@dataclass(frozen=True, repr=False)
+class CID(_OnDTW):
+    """Rooted DTW times the ratio of the two series' complexities; Euclidean at window 0.
+
+    Batista, Wang and Keogh, 2011.
+    """
+
+    window: float = window_param(0.0, tuned=True)
+
+    def _against(self, series: Collection, one_by_one: bool) -> Scorer:
+        warped, direct, complexities = self._rooted_dtw(series), Euclidean().against(series), complexity(series)
+
+        def score(queries: Collection, wanted: Wanted) -> np.ndarray:
+            on_diagonal = self.window == 0 and series.length and series.length == queries.length
+            return (direct if on_diagonal else warped)(queries, wanted) * complexity_factor(complexity(queries), complexities)
+
+        return score

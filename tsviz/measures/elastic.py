@@ -1,0 +1,114 @@
+"""The bridge from a declared measure to the engine: features, a rule and a band."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsviz.engine import rules
+from tsviz.engine.batch import Candidates
+from tsviz.engine.layout import NO_WORDS, Features
+from tsviz.engine.pair import pair_distance, trace
+from tsviz.errors import InputError
+from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
+from tsviz.measures.parameters import window_param
+from tsviz.series import Collection, as_numbers, as_series
+
+
+@dataclass(frozen=True, repr=False)
+class Elastic(Measure, abstract=True):
+    window: float = window_param(keyword_only=True)
+
+    elastic = True
+    prunes = True
+    lead: ClassVar[int] = 0  # made-up points in front of each series, whose cells are the table's borders
+    trimmed: ClassVar[int] = 0  # points that the features lose at each end
+    moves: ClassVar[tuple[str, str, str]] = ("match", "match", "match")  # both advance, x does, y does
+
+    def rule(self) -> Any:
+        raise NotImplementedError
+
+    def values(self, series: Collection) -> Collection:
+        """The features of each point, one a row."""
+        return series
+
+    def words(self, series: Collection) -> np.ndarray:
+        return NO_WORDS
+
+    @cached_property
+    def _rule(self) -> Any:
+        return self.rule()
+
+    def work(self, n: float, m: float) -> float:
+        return min(n * m, min(n, m) * (2 * self.window * max(n, m) + abs(n - m) + 12)) * (1 + self.planes()) / 2
+
+    def _features(self, series: Collection) -> Features:
+        described = self.values(series)
+        return Features(described.values, self.words(series), described.offsets)
+
+    def _distance(self, x: np.ndarray, y: np.ndarray) -> float:
+        a, b = Collection.single(x), Collection.single(y)
+        x, y = self.values(a).values, self.values(b).values
+        self._require_features(len(x), len(y))
+        return pair_distance(self._rule, self.window, self.lead, x, self.words(a), y, self.words(b))
+
+    def _against(self, series: Collection, one_by_one: bool) -> Scorer:
+        candidates = Candidates(self._features(series), one_by_one)
+
+        def score(queries: Collection, wanted: Any) -> np.ndarray:
+            features = self._features(queries)
+            self._require_features(len(features.values), candidates.blocks.features)
+            return candidates.score(self._rule, self.window, self.lead, features, wanted)
+
+        return score
+
+    def _require_features(self, *counts: int) -> None:
+        if counts[0] != counts[-1]:
+            raise InputError(f"{self.name}.describe must give every series the same number of columns, not {counts}.")
+
+    def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
+        a, b = self._features(Collection.single(x)), self._features(Collection.single(y))
+        self._require_features(len(a.values), len(b.values))
+        rows, columns = (_sample(self.lead, each.values.shape[1], resolution) for each in (a, b))
+        found = trace(self._rule, self.window, self.lead, a, b, rows, columns)
+        steps, shift = found.steps[self.lead :], self.trimmed - self.lead
+        grid = CostGrid(rows + shift, columns + shift, found.cells) if resolution else None
+        path, kinds = np.maximum(steps[:, :2] + shift, 0), np.array(self.moves)[steps[:, 2]]
+        return Alignment(found.total, path, found.costs[self.lead :].copy(), kinds, grid)
+
+
+def _sample(start: int, stop: int, most: int) -> np.ndarray:
+    return np.linspace(start, stop - 1, min(most, stop - start)).round().astype(np.intp)
+
+
+@dataclass(frozen=True, repr=False)
+class Warping(Elastic, abstract=True):
+    """DTW on what `describe` says about each point. Subclass it to make a measure of your own."""
+
+    squared = True
+    joins_channels = True
+
+    def __init_subclass__(cls, abstract: bool = False) -> None:
+        super().__init_subclass__(abstract)
+        if "describe" in cls.__dict__:  # it replaces the vectorised features of a built-in parent
+            cls.values, cls.trimmed, cls.planes = Warping._described, 0, lambda _self: 8  # type: ignore[method-assign,assignment]
+
+    def describe(self, x: np.ndarray) -> np.ndarray:
+        """From one channel's n values, make (n,) or (n, features) numbers."""
+        return x
+
+    def rule(self) -> Any:
+        return rules.Warp()
+
+    def _described(self, series: Collection) -> Collection:
+        described = [np.concatenate([self._checked_description(channel) for channel in each]) for each in series]
+        self._require_features(*sorted({len(each) for each in described}))
+        return Collection.join(described)
+
+    def _checked_description(self, x: np.ndarray) -> np.ndarray:
+        name = f"What {self.name}.describe returned"
+        features = as_series(as_numbers(self.describe(x.copy()), name).T, name)
+        if features.shape[1] != len(x):
+            raise InputError(f"{name} has {features.shape[1]} rows for {len(x)} points. Return one row a point.")
+        return features

@@ -1,0 +1,131 @@
+"""The DTW family: one path for all channels."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tsviz.engine import rules
+from tsviz.engine.symbols import pack_words
+from tsviz.errors import InputError
+from tsviz.measures.descriptors import SHAPE_DESCRIPTORS, keogh_derivative, local_patterns, over_windows, sliding
+from tsviz.measures.elastic import Warping
+from tsviz.measures.parameters import param, window_param
+from tsviz.series import Collection
+
+LONGEST_DESCRIPTOR = 512
+
+
+@dataclass(frozen=True, repr=False)
+class DTW(Warping):
+    """Dynamic time warping on squared differences.
+
+    Sakoe and Chiba, 1978.
+    """
+
+    window: float = window_param(tuned=True)
+
+
+@dataclass(frozen=True, repr=False)
+class ShapeDTW(Warping):
+    """DTW on a descriptor of the points around each point.
+
+    Zhao and Itti, 2018.
+    """
+
+    descriptor: str = param("hog1d", choices=tuple(SHAPE_DESCRIPTORS), help="What is kept of the points around each point")
+    length: int = param(30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(10, 30, 60), help="Points described")
+
+    name = "shapeDTW"
+    squared = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.length < 4 and self.descriptor in ("hog1d", "derivative"):
+            raise InputError(f"shapeDTW's {self.descriptor} descriptor needs a length of at least 4, not {self.length}.")
+
+    def rule(self) -> Any:
+        return rules.RootedWarp()
+
+    def values(self, series: Collection) -> Collection:
+        describe = partial(SHAPE_DESCRIPTORS[self.descriptor], length=self.length)
+        return Collection(over_windows(series, self.length // 2 - 1, self.length, describe), series.offsets)
+
+    def planes(self) -> float:
+        return max(16, self.length)
+
+
+@dataclass(frozen=True, repr=False)
+class MPDTW(Warping):
+    """DTW on each point's value and the shape around it.
+
+    "Local morphological patterns for time series classification".
+    """
+
+    epsilon: float = param(
+        0.045, at_least=0, slider=(0.005, 0.3), step=0.005, grid=(0.015, 0.045, 0.15), symbol="ε", help="Slope that counts as steep"
+    )
+    alpha: float = param(
+        0.22, within=(0, 1), grid=(0, 0.002, 0.02, 0.22), symbol="α", help="Weight of shape against value", concave=True, step=0.002
+    )
+    length: int = param(
+        22, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(2, 100), grid=(10, 22, 44), symbol="l", help="Points around each point that make its shape"
+    )
+
+    named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {"paper": {"alpha": (0.02, 0.22)}}
+
+    def rule(self) -> Any:
+        return rules.PatternWarp(self.alpha)
+
+    def words(self, series: Collection) -> np.ndarray:
+        return pack_words(local_patterns(series, self.epsilon, self.length))
+
+    def planes(self) -> float:
+        return 3 + self.length / 8
+
+
+@dataclass(frozen=True, repr=False)
+class DDTW(Warping):
+    """DTW on the derivative.
+
+    Keogh and Pazzani, 2001.
+    """
+
+    window: float = window_param(tuned=True)
+
+    least_length = 3
+    trimmed = 1
+
+    def values(self, series: Collection) -> Collection:
+        return sliding(series, 3, keogh_derivative)
+
+
+@dataclass(frozen=True, repr=False)
+class WDTW(Warping):
+    """DTW in which matches cost more the further apart in time they are.
+
+    Jeong, Jeong and Omitaomu, 2011.
+    """
+
+    g: float = param(
+        0.05, at_least=0, slider=(0, 1), grid=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1), help="How sharply the weight rises"
+    )
+
+    def rule(self) -> Any:
+        return rules.WeightedWarp(self.g)
+
+
+@dataclass(frozen=True, repr=False)
+class ADTW(Warping):
+    """DTW with a fee for every step off the diagonal.
+
+    Herrmann and Webb, 2023.
+    """
+
+    penalty: float = param(
+        1.0, at_least=0, slider=(0, 5), grid=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3), help="Fee for a warping step", concave=True
+    )
+
+    def rule(self) -> Any:
+        return rules.AmercedWarp(self.penalty)

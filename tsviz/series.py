@@ -1,0 +1,183 @@
+"""Checked float64 series, alone and in collections."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from tsviz.errors import InputError
+
+MAX_POINTS = 1_000_000
+MAX_VALUE = 1e100  # sums of squares stay finite
+
+
+def as_numbers(values: Any, name: str) -> np.ndarray:
+    try:
+        array = np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+        if array.dtype.kind in "biufO":
+            return np.require(array, np.float64, "CWE")
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{name} is not an array of real numbers. Give a list, an array or a pandas Series.")
+
+
+def _in_range(values: np.ndarray) -> bool:
+    # BLAS has the least overhead on a short series, but leaves threads spinning after a long one.
+    if values.size < 4096 and np.vdot(values, values) <= MAX_VALUE * MAX_VALUE:
+        return True
+    return bool(values.min() >= -MAX_VALUE and values.max() <= MAX_VALUE)
+
+
+def as_series(values: Any, name: str = "The series") -> np.ndarray:
+    """One series as (channels, points)."""
+    if type(values) is not np.ndarray or values.dtype != np.float64 or not values.flags.carray:
+        values = as_numbers(values, name)
+    if values.ndim == 1:
+        values = values[None]
+    if values.ndim != 2:
+        raise InputError(f"{name} has shape {values.shape}. A series is 1-D, or (channels, time).")
+    if not values.size:
+        raise InputError(f"{name} is empty. A series needs at least one point.")
+    if values.shape[1] > MAX_POINTS:
+        raise InputError(f"{name} has {values.shape[1]:,} points; the limit is {MAX_POINTS:,}. Resample or cut it.")
+    if not _in_range(values):
+        channel, position = np.argwhere(~(np.abs(values) <= MAX_VALUE))[0]
+        place = f"position {position}" + (f" of channel {channel}" if len(values) > 1 else "")
+        value = values[channel, position]
+        remedy = "tsviz.load fills gaps" if np.isnan(value) else f"values must lie within ±{MAX_VALUE:g}"
+        raise InputError(f"{name} has {'NaN' if np.isnan(value) else value} at {place}. Replace or remove it: {remedy}.")
+    return values
+
+
+def resample(values: np.ndarray, length: int) -> np.ndarray:
+    """Stretch or squeeze the last axis linearly to `length` points."""
+    if values.shape[-1] == length:
+        return values
+    places = np.linspace(0, values.shape[-1] - 1, length)
+    below = places.astype(np.intp)
+    low = values.take(below, axis=-1)
+    return low + (values.take(below + 1, axis=-1, mode="clip") - low) * (places - below)
+
+
+def offsets_of(lengths: Any) -> np.ndarray:
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.intp)))
+
+
+def runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The indices `start, start + 1, ...` of each run, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+@lru_cache(maxsize=256)
+def _whole(length: int) -> np.ndarray:
+    return np.array([0, length])
+
+
+@dataclass(eq=False, slots=True)
+class Collection:
+    """Series laid end to end: series s is `values[:, offsets[s]:offsets[s + 1]]`."""
+
+    values: np.ndarray
+    offsets: np.ndarray
+
+    @staticmethod
+    def single(series: np.ndarray) -> "Collection":
+        return Collection(series, _whole(series.shape[1]))
+
+    @staticmethod
+    def join(series: Sequence[np.ndarray]) -> "Collection":
+        return Collection(np.ascontiguousarray(np.concatenate(series, axis=1)), offsets_of([each.shape[1] for each in series]))
+
+    @staticmethod
+    def of_block(block: np.ndarray) -> "Collection":
+        """From (series, channels, points)."""
+        count, channels, length = block.shape
+        return Collection(np.ascontiguousarray(block.transpose(1, 0, 2)).reshape(channels, -1), np.arange(count + 1) * length)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        return np.ascontiguousarray(self.values[:, self.offsets[index] : self.offsets[index + 1]])
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return (self[index] for index in range(len(self)))
+
+    @property
+    def channels(self) -> int:
+        return len(self.values)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @property
+    def length(self) -> int | None:
+        """The length that all series share, if they do."""
+        return int(self.offsets[1]) if (self.lengths == self.offsets[1]).all() else None
+
+    def block(self) -> np.ndarray:
+        """Series of one length as (series, channels, points)."""
+        return self.values.reshape(self.channels, len(self), -1).transpose(1, 0, 2)
+
+    def channel(self, index: int) -> "Collection":
+        return Collection(self.values[index : index + 1], self.offsets)
+
+    def part(self, start: int, stop: int) -> "Collection":
+        offsets = self.offsets[start : stop + 1]
+        return Collection(np.ascontiguousarray(self.values[:, offsets[0] : offsets[-1]]), offsets - offsets[0])
+
+    def take(self, indices: np.ndarray) -> "Collection":
+        starts = self.offsets[indices]
+        lengths = self.offsets[indices + 1] - starts
+        if (starts[1:] == starts[:-1] + lengths[:-1]).all():
+            return self.part(indices[0], indices[-1] + 1)
+        return Collection(self.values.take(runs(starts, lengths), axis=1), offsets_of(lengths))
+
+    def by_length(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each length: which series have it, and their block."""
+        lengths = self.lengths
+        for length in np.unique(lengths):
+            members = np.flatnonzero(lengths == length)
+            yield members, self.take(members).block()
+
+    def per_point(self, per_series: np.ndarray) -> np.ndarray:
+        return np.repeat(per_series, self.lengths, axis=-1)
+
+    def reduce(self, function: np.ufunc, values: np.ndarray | None = None) -> np.ndarray:
+        """Reduce each series of these (or of other, equally laid) values to one number a channel."""
+        return function.reduceat(self.values if values is None else values, self.offsets[:-1], axis=-1)
+
+    def digest(self) -> str:
+        digest = xxhash.xxh3_128(np.ascontiguousarray(self.values).data)
+        digest.update(self.offsets.astype("<i8").data)
+        return digest.hexdigest()
+
+
+def as_collection(collection: Any, name: str = "X") -> Collection:
+    """From a 2-D or 3-D array, a DataFrame with a series a row, or a list of series."""
+    if isinstance(collection, Collection):
+        return collection
+    if getattr(collection, "ndim", 1) in (2, 3) and 0 not in collection.shape:
+        block = as_numbers(collection, name)
+        if block.shape[-1] <= MAX_POINTS and _in_range(block):
+            return Collection.of_block(block.reshape(len(block), -1, block.shape[-1]))
+        collection = block
+    if isinstance(collection, str | dict) or not np.iterable(collection):
+        raise InputError(f"{name} is not a collection of series. Give a 2-D array or a list of series, such as data.series.")
+    members = list(collection)
+    if not members:
+        raise InputError(f"{name} holds no series. Give at least one.")
+    if np.isscalar(members[0]):
+        raise InputError(f"{name} is one series, not a collection. Wrap it in a list: [{name}].")
+    series = [as_series(each, f"Series {index} of {name}") for index, each in enumerate(members)]
+    for index, each in enumerate(series):
+        if len(each) != len(series[0]):
+            raise InputError(
+                f"Series {index} of {name} has {len(each)} channels and series 0 has {len(series[0])}. Give each as (channels, time)."
+            )
+    return Collection.join(series)

@@ -1,0 +1,57 @@
+"""A workbench for seeing and choosing time series distances."""
+
+from typing import Any
+
+from tsviz import figures, studies
+from tsviz.compute import align, distance, nearest, pairwise
+from tsviz.data import Dataset, load
+from tsviz.errors import InputError
+from tsviz.export import save
+from tsviz.measures import (
+    ADTW,
+    CID,
+    DDTW,
+    DTD,
+    DTW,
+    ERP,
+    LCSS,
+    MPDTW,
+    MSM,
+    TWE,
+    WDTW,
+    Alignment,
+    Euclidean,
+    LBKeogh,
+    Measure,
+    ShapeDTW,
+    SIMscl,
+    SIMshape,
+    Warping,
+    param,
+)
+from tsviz.recipes import run_recipe
+from tsviz.studies import benchmark, embed, noise, tune
+from tsviz.studies.baselines import Baseline
+from tsviz.studies.benchmarking import open_results
+from tsviz.studies.methods import classify
+from tsviz.studies.published import published
+from tsviz.studies.tuning import Tuned
+from tsviz.studies.vote import Vote
+from tsviz.version import __version__
+
+shapeDTW = ShapeDTW  # as its paper spells it
+
+__all__ = [
+    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "TWE", "WDTW", "Alignment", "Baseline", "Dataset",
+    "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "SIMscl", "SIMshape", "ShapeDTW", "Tuned", "Vote",
+    "Warping", "__version__", "align", "benchmark", "classify", "distance", "embed", "figures", "load", "nearest", "noise",
+    "open_results", "pairwise", "param", "published", "run_recipe", "save", "shapeDTW", "studies", "tune",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name == "KNeighborsClassifier":  # scikit-learn takes a second to import
+        from tsviz.estimator import KNeighborsClassifier
+
+        return KNeighborsClassifier
+    raise AttributeError(f"module 'tsviz' has no attribute {name!r}")

@@ -3,8 +3,9 @@
 import io
 import os
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ def _bytes(arrays: Arrays) -> int:
 _memory: LRUCache[tuple[Path, str], Arrays] = LRUCache(MEMORY_BYTES, getsizeof=_bytes)
 _lock = threading.Lock()
 _unswept: dict[Path, int] = {}
+_bypassed = ContextVar("bypassed", default=False)
 
 
 def folder() -> Path:
@@ -41,10 +43,20 @@ def disk_limit() -> int:
     return int(text) << 20
 
 
+@contextmanager
+def bypassed() -> Iterator[None]:
+    """Compute everything afresh in this thread."""
+    token = _bypassed.set(True)
+    try:
+        yield
+    finally:
+        _bypassed.reset(token)
+
+
 def remember(key: Sequence[object], compute: Callable[[], Arrays]) -> Arrays:
     """The arrays stored under `key` for this version of the code, computed if need be. The caller owns them."""
     limit, place = disk_limit(), folder()
-    if not limit:
+    if not limit or _bypassed.get():
         return compute()
     version = source_digest("series.py", "engine/*.py", "measures/*.py", "compute/*.py", "studies/*.py")
     name = xxhash.xxh3_128_hexdigest(repr((version, *key)).encode())

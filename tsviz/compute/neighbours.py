@@ -55,7 +55,7 @@ def smallest(distances: np.ndarray, k: int) -> np.ndarray:
     return distances.argmin(axis=1)[:, None] if k == 1 else np.argsort(distances, axis=1, kind="stable")[:, :k]
 
 
-def _sketch(series: Collection) -> np.ndarray:
+def sketch(series: Collection) -> np.ndarray:
     """A few values a series, whose Euclidean distance hints at which series are near."""
     places = series.offsets[:-1, None] + (series.lengths[:, None] * (np.arange(_SKETCH_POINTS) + 0.5) / _SKETCH_POINTS).astype(np.intp)
     return np.hstack([channel[places] for channel in series.values[:4]])
@@ -81,7 +81,7 @@ def _search(job: Job, k: int, progress: Progress, threads: int | None, floors: n
     prune = job.measure.prunes and (floors is not None or job.pair_work > _WORTH_PRUNING)
     guess = prune and floors is None
     if guess:
-        query_sketches, sketches = _sketch(job.queries), _sketch(job.candidates)
+        query_sketches, sketches = sketch(job.queries), sketch(job.candidates)
         columns = _alike_together(sketches, columns) if job.candidates.length else columns
 
     def find(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

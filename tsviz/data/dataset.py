@@ -70,7 +70,7 @@ class Dataset:
             return np.zeros(len(self), np.intp)
         return np.argsort(self.classes)[np.unique(self.labels, return_inverse=True)[1]]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """A digest of the values, classes and split. Values count as float32, so rounding on another machine rarely shows."""
         with np.errstate(over="ignore"):
@@ -82,6 +82,10 @@ class Dataset:
     def is_as_published(self) -> bool:
         """An archive set on its own split with nothing changed, and so comparable with published figures."""
         return bool(self.facts.get("from archive")) and not self.steps
+
+    def provenance(self) -> dict[str, Any]:
+        """What it takes to make this dataset again, and to tell whether that worked."""
+        return {"name": self.name, "load": self.origin, "steps": [list(step) for step in self.steps], "fingerprint": self.fingerprint}
 
     def require_classes(self, purpose: str, test: bool = True) -> np.ndarray:
         if self.labels is None:

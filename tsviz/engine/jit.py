@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 
 import xxhash
@@ -12,6 +13,7 @@ from tsviz.version import source_digest
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+on_compile: ContextVar[Callable[[], object] | None] = ContextVar("on_compile", default=None)
 
 
 class _KernelCache(FunctionCache):
@@ -29,7 +31,10 @@ class _KernelCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):
             self._select(signature, context.codegen())
-            return super().load_overload(signature, context)
+            if (compiled := super().load_overload(signature, context)) is not None:
+                return compiled
+        if announce := on_compile.get():
+            announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

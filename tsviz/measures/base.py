@@ -1,7 +1,8 @@
 """What every measure is: a frozen declaration that scores series and aligns a pair."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -31,7 +32,7 @@ class Alignment:
     """How a measure matches x with y.
 
     `path` holds (i, j) pairs, `costs` each step's share of `distance`, and `kinds` what each step
-    does, such as "match" or "gap in x". A measure that treats channels apart has one alignment a
+    does, such as "match" or "skip x". A measure that treats channels apart has one alignment a
     channel in `channels`, and its path is theirs end to end.
     """
 
@@ -110,6 +111,16 @@ class Measure:
         for name in settings:
             self.parameter(name)
         return dataclasses.replace(self, **settings)
+
+    def variants(self, changes: Sequence[dict[str, Any]]) -> list[Any]:
+        """This measure under each change, without repeats or the combinations that it forbids."""
+        found = {}
+        for change in changes:
+            for name, value in change.items():
+                self.parameter(name).check(f"{self.name}'s {name}", value)
+            with suppress(InputError):
+                found[self.replace(**change)] = None
+        return list(found) or [self.replace(**changes[0])]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.settings.items())})"

@@ -35,7 +35,7 @@ class ShapeDTW(Warping):
     """
 
     descriptor: str = param("hog1d", choices=tuple(SHAPE_DESCRIPTORS), help="What is kept of the points around each point")
-    length: int = param(30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(10, 30, 60), help="Points described")
+    length: int = param(30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(30, 10, 60), help="Points described")
 
     name = "shapeDTW"
     squared = False
@@ -64,13 +64,13 @@ class MPDTW(Warping):
     """
 
     epsilon: float = param(
-        0.045, at_least=0, slider=(0.005, 0.3), step=0.005, grid=(0.015, 0.045, 0.15), symbol="ε", help="Slope that counts as steep"
+        0.045, at_least=0, slider=(0.005, 0.3), step=0.005, grid=(0.045, 0.015, 0.15), symbol="ε", help="Slope that counts as steep"
     )
     alpha: float = param(
-        0.22, within=(0, 1), grid=(0, 0.002, 0.02, 0.22), symbol="α", help="Weight of shape against value", concave=True, step=0.002
+        0.22, within=(0, 1), grid=(0.02, 0.22, 0.002, 0), symbol="α", help="Weight of shape against value", concave=True, step=0.002
     )
     length: int = param(
-        22, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(2, 100), grid=(10, 22, 44), symbol="l", help="Points around each point that make its shape"
+        22, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(2, 100), grid=(22, 10, 44), symbol="l", help="Points around each point that make its shape"
     )
 
     named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {"paper": {"alpha": (0.02, 0.22)}}

@@ -1,0 +1,3 @@
+from tsviz.cli import main
+
+main()

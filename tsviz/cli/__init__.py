@@ -1,0 +1,38 @@
+"""The command line. Exit codes: 0 done, 1 some cells of a benchmark failed, 2 bad input, 130 interrupted."""
+
+import sys
+
+import click
+
+from tsviz.cli import batch, serve, single
+from tsviz.errors import InputError
+from tsviz.version import __version__
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="tsviz")
+def commands() -> None:
+    """See and choose time series distances. With no command, start the app."""
+
+
+for _command in serve.app, *single.COMMANDS, *batch.COMMANDS:
+    commands.add_command(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        # Options may come before the command, and without one they are the app's.
+        name = next((word for word in arguments if word in commands.commands), "app")
+        arguments = [name, *(word for word in arguments if word != name)]
+    try:
+        sys.exit(commands.main(arguments, "tsviz", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        sys.exit(130)

@@ -1,0 +1,111 @@
+"""Options that several commands share."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tsviz.data import Dataset, load
+from tsviz.data.options import ReadOptions
+from tsviz.measures import PAPER_MEASURES, available
+
+Decorator = Callable[[Any], Any]
+
+
+def _all_of(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _add_plugins(_context: Any, _option: Any, paths: Sequence[str]) -> None:
+    if paths:
+        os.environ["TSVIZ_PLUGINS"] = os.pathsep.join([os.environ.get("TSVIZ_PLUGINS", ""), *map(os.path.abspath, paths)])
+        available()
+
+
+plugin = click.option("--plugin", multiple=True, metavar="FILE.py", expose_value=False, callback=_add_plugins, help="A file with measures of your own.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed = click.option("--seed", default=0, show_default=True, help="Seeds the split, the noise and the layout.")
+
+reading = _all_of(
+    click.option("--test", metavar="FILE", help="A second file that holds the test split."),
+    *(
+        click.option(f"--{field.name}", type=click.Choice(field.metadata["choices"]) if field.metadata["choices"] else str, help=field.metadata["help"] + ".")
+        for field in dataclasses.fields(ReadOptions)
+    ),
+    click.option("--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."),
+    click.option("--channels", metavar="A,B", help="The channels to keep, by name or from 0."),
+    click.option("--resample", type=int, metavar="POINTS", help="Stretch or squeeze every series to this length."),
+    click.option("--normalise", "--normalize", "-z", is_flag=True, help="Z-normalise each series."),
+    click.option("--snr", type=float, metavar="DB", help="Add Gaussian noise at this signal-to-noise ratio."),
+    click.option("--sample", type=int, metavar="SERIES", help="Use a stratified sample of this size."),
+    seed,
+)
+
+
+def read_data(source: str, options: dict[str, Any]) -> Dataset:
+    """`options` are those of `reading`."""
+    options = dict(options)
+    channels, snr, sample = (options.pop(name) for name in ("channels", "snr", "sample"))
+    data = load(source, channels=channels and [int(each) if each.isdecimal() else each.strip() for each in channels.split(",")], **options)
+    data = data if sample is None else data.sampled(sample, options["seed"])
+    return data if snr is None else data.distorted("noise", snr, options["seed"])
+
+
+def methods(classifiers: bool = False) -> Decorator:
+    more = ", or vote, tuned-dtw, paper-mpdtw, minirocket, weasel, boss, resnet" * classifiers
+    return click.option(
+        "-m",
+        "--measure",
+        "methods",
+        multiple=True,
+        default=[each.key() for each in PAPER_MEASURES],
+        show_default=True,
+        metavar="NAME[:P=V,...]",
+        help=f"Such as mpdtw:alpha=0.02,length=30{more}. Repeat it for several; 'tsviz measures' lists them.",
+    )
+
+
+@dataclasses.dataclass(frozen=True)
+class Outputs:
+    files: Sequence[Path]
+    figure: str | None
+    recipe: Path | None
+    columns: int
+    dpi: int
+    as_json: bool
+
+    @staticmethod
+    def take(options: dict[str, Any]) -> "Outputs":
+        return Outputs(*(options.pop(field.name, None) for field in dataclasses.fields(Outputs)))
+
+
+def _check_outputs(_context: Any, _option: Any, paths: Sequence[Path]) -> Sequence[Path]:
+    """Before the work, not after it."""
+    for path in paths:
+        if path.suffix.lower() not in (".pdf", ".svg", ".png", ".html", ".csv", ".tex") or not path.parent.is_dir():
+            raise click.BadParameter(f"{path} must lie in a folder that exists, and end in .pdf, .svg, .png, .html, .csv or .tex.")
+    return paths
+
+
+def outputs(*figures: str) -> Decorator:
+    file = click.Path(dir_okay=False, path_type=Path)
+    choosing = [
+        click.option("--figure", type=click.Choice(figures), help=f"Which figure -o writes.  [default: {figures[0]}]"),
+        click.option("--recipe", type=file, help="Also write the figure's recipe."),
+    ] if figures else []  # fmt: skip
+    return _all_of(
+        click.option("-o", "--output", "files", multiple=True, type=file, callback=_check_outputs, help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex."),
+        *choosing,
+        click.option("--columns", type=click.IntRange(1, 2), default=2, show_default=True, help="The figure's width on a two-column page."),
+        click.option("--dpi", type=click.IntRange(30, 1200), default=300, show_default=True, help="For PNG."),
+        as_json,
+        plugin,
+    )

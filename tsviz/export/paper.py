@@ -1,0 +1,164 @@
+"""Draws our Plotly figures with matplotlib, which writes PDF, SVG and PNG with no browser and no network."""
+
+import io
+import textwrap
+import threading
+import warnings
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import plotly.graph_objects as go
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from tsviz.errors import InputError
+from tsviz.figures.sheet import heat_extent
+from tsviz.figures.theme import INK, plain, rgba
+
+Spec = dict[str, Any]
+_POINTS_A_PIXEL = 0.55
+_MOST_PIXELS = 100_000_000
+_MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v", "cross": "P", "x": "X", "star": "*"}
+_DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
+_WIDE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Hiragino Sans", "Arial Unicode MS", "WenQuanYi Zen Hei", "Droid Sans Fallback")
+_drawing = threading.Lock()  # matplotlib's settings are global
+
+
+@cache
+def _settings() -> dict[Any, Any]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return {
+        "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+        "font.size": 7, "axes.titlesize": 7, "xtick.labelsize": 6.5, "ytick.labelsize": 6.5,
+        "axes.linewidth": 0.5, "xtick.major.width": 0.5, "ytick.major.width": 0.5, "xtick.major.size": 2, "ytick.major.size": 2,
+        "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True, "axes.labelpad": 2,
+        "text.parse_math": False, "text.usetex": False,
+        "pdf.fonttype": 42,  # publishers reject Type 3
+        "svg.hashsalt": "tsviz",
+    }  # fmt: skip
+
+
+def _scatter(axes: Axes, trace: Spec) -> Any:
+    x, y, mode = np.asarray(trace["x"], float), np.asarray(trace["y"], float), trace["mode"]
+    if mode == "text":
+        vertical, horizontal = trace["textposition"].split()
+        anchors: Any = {"ha": {"right": "left", "left": "right"}.get(horizontal, "center"), "va": {"bottom": "top", "top": "bottom"}.get(vertical, "center")}
+        font = trace["textfont"]
+        for a, b, text in zip(x, y, trace["text"], strict=True):
+            axes.text(a, b, plain(text), color=font.get("color", "black"), size=font["size"] * _POINTS_A_PIXEL, in_layout=False, **anchors)
+        return None
+    if "fill" in trace:
+        parts = [part[np.isfinite(x[part])] for part in np.split(np.arange(len(x)), np.flatnonzero(np.isnan(x)))]
+        return [axes.fill(x[part], y[part], color=rgba(trace["fillcolor"]), linewidth=0, zorder=2)[0] for part in parts][-1]
+    line, marker = trace.get("line", {}), trace["marker"]
+    symbol, colour = marker["symbol"], rgba(marker["color"])
+    return axes.plot(
+        x,
+        y,
+        color=colour,
+        linestyle=_DASHES[line["dash"]] if "lines" in mode else "",
+        linewidth=line.get("width", 1) * _POINTS_A_PIXEL,
+        marker=_MARKERS[symbol.removesuffix("-open")] if "markers" in mode else "",
+        markersize=marker["size"] * _POINTS_A_PIXEL * 0.9,
+        markerfacecolor="none" if symbol.endswith("-open") else colour,
+        markeredgewidth=0.8 if symbol.endswith("-open") else 0,
+    )[0]
+
+
+def _bar(axes: Axes, trace: Spec) -> Any:
+    return axes.bar(trace["x"], trace["y"], trace["width"], color=[rgba(each) for each in np.atleast_1d(trace["marker"]["color"])])
+
+
+def _heatmap(axes: Axes, trace: Spec) -> None:
+    colours = LinearSegmentedColormap.from_list("", [(place, rgba(colour)) for place, colour in trace["colorscale"]])
+    extent = (*heat_extent(trace["x"]), *heat_extent(trace["y"]))
+    axes.imshow(trace["z"], colours, vmin=trace["zmin"], vmax=trace["zmax"], extent=extent, origin="lower", aspect="auto", interpolation="none")
+
+
+def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
+    axis = getattr(axes, f"{side}axis")
+    axis.set_label_text(textwrap.fill(plain(spec["title"]["text"]), max(18, int(inches * 17))))
+    if spec.get("type") == "log":
+        getattr(axes, f"set_{side}scale")("log")
+        axis.set_major_locator(mpl.ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 2.5 else (1,)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter("")
+    elif "tickvals" in spec:
+        labels = [plain(text) for text in spec["ticktext"]]
+        longest = max((len(line) for label in labels for line in label.split("\n")), default=0)
+        crowded = side == "x" and longest * len(labels) > inches * 19
+        axis.set_ticks(spec["tickvals"], [label.replace("\n", " ") for label in labels] if crowded else labels, rotation=90 * crowded)
+    else:
+        axis.set_major_locator(MaxNLocator(max(2, min(7, round(inches * 2.2))), steps=[1, 2, 5, 10]))
+    if "range" in spec:
+        getattr(axes, f"set_{side}lim")(spec["range"])
+    if spec["showgrid"]:
+        axis.grid(color="#e3e3e3", linewidth=0.5)
+    if not spec["ticks"]:
+        axis.set_tick_params(length=0)
+    axes.spines["bottom" if side == "x" else "left"].set(visible=spec["showline"], color="black" if spec["linecolor"] == INK else spec["linecolor"])
+
+
+def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[float]]:
+    """Each panel's (row, column), and each row's height in inches. One column of a page takes the groups one under another."""
+    stack, count, columns = len(meta["heights"]), len(meta["panels"]), meta["columns"]
+    if width < 5 and columns > 1 and stack == 2:
+        return [divmod(k, 2) for k in range(count)], [1.05] * (count // 2)
+    columns = columns if width >= 5 else 1
+    cells = [(k // stack // columns * stack + k % stack, k // stack % columns) for k in range(count)]
+    return cells, [meta["heights"][row % stack] / (150 if width >= 5 else 175) for row in range(cells[-1][0] + 1)]
+
+
+def _title(axes: Axes, title: str, inches: float) -> int:
+    """A bold first line above the plain ones. Returns the number of lines."""
+    heading, *rest = (textwrap.fill(line, int(inches * (19 if number else 15))) for number, line in enumerate(title.split("\n")))
+    below = "\n".join(rest)
+    lines = below.count("\n") + bool(below)
+    if below:
+        axes.annotate(below, (0, 1), (0, 3), "axes fraction", "offset points", va="bottom", size=6.5, linespacing=1.15)
+    axes.set_title(heading, loc="left", weight="bold", pad=4 + 7.8 * lines + bool(below))
+    return lines + heading.count("\n") + bool(heading)
+
+
+def _build(figure: go.Figure, width: float) -> Figure:
+    layout, traces = figure.layout.to_plotly_json(), [trace.to_plotly_json() for trace in figure.data]
+    cells, heights = _arrange(layout["meta"], width)
+    columns = max(column for _, column in cells) + 1
+    inches, page = width / columns - 0.45, Figure(layout="constrained")
+    grid, legend, title_lines = page.add_gridspec(len(heights), columns, height_ratios=heights), {}, [0] * len(heights)
+    for place, ((row, column), title) in enumerate(zip(cells, layout["meta"]["panels"], strict=True)):
+        axes, number = page.add_subplot(grid[row, column]), str(place + 1) if place else ""
+        for trace in (each for each in traces if each["xaxis"] == f"x{number}"):
+            artist = {"scatter": _scatter, "bar": _bar, "heatmap": _heatmap}[trace["type"]](axes, trace)
+            if trace["showlegend"]:
+                legend[plain(trace["name"])] = artist
+        _style_axis(axes, "x", layout[f"xaxis{number}"], inches)
+        _style_axis(axes, "y", layout[f"yaxis{number}"], heights[row] + 0.3)
+        if "scaleanchor" in layout[f"yaxis{number}"]:
+            axes.set_aspect("equal")
+        title_lines[row] = max(title_lines[row], _title(axes, plain(title), inches + 0.2))
+    legend_rows = 0
+    if legend:
+        across = max(1, min(len(legend), int(width * 17 / (max(map(len, legend)) + 5))))
+        legend_rows = -(-len(legend) // across)
+        # Labels are set afterwards, since matplotlib hides those that start with an underscore.
+        box = page.legend(legend.values(), ["M" * len(name) for name in legend], loc="outside lower center", ncols=across, frameon=False, handlelength=1.6, columnspacing=1.2)
+        for text, name in zip(box.get_texts(), legend, strict=True):
+            text.set_text(name)
+    page.set_size_inches(width, sum(heights) + 0.42 * len(heights) + 0.115 * sum(title_lines) + 0.16 * legend_rows + 0.1)
+    return page
+
+
+def draw(figure: go.Figure, format: str, width: float, dpi: int) -> bytes:
+    with _drawing, mpl.rc_context(_settings()), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Attempting to set identical|constrained_layout not applied")
+        page, file = _build(figure, width), io.BytesIO()
+        if format == "png" and page.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
+            raise InputError(f"At {dpi} dpi this figure would have over {_MOST_PIXELS:,} pixels. Lower the dpi, or save it as PDF.")
+        page.savefig(file, format=format, dpi=dpi, metadata={"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(format))
+    return file.getvalue()

@@ -1,0 +1,106 @@
+"""Figures that show how a measure sees a series."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz.figures.pairs import TIME, draw_point_to_point
+from tsviz.figures.sheet import SCREEN_POINTS, Panel, Sheet
+from tsviz.figures.theme import BAD, GOOD, HIGHLIGHT, INK, SYMBOL_COLOURS, X_COLOUR, Y_COLOUR, Style, method_styles
+from tsviz.studies.anatomy import SYMBOLS, Descriptor, Patterns, Scales
+
+_COLOURS = {name: style.colour for name, style in method_styles(["MPDTW", "shapeDTW", "SIMscl"]).items()}
+_SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(SYMBOL_COLOURS) for edge in (0, 1)]
+
+
+def _draw_window(panel: Panel, values: np.ndarray, name: str, point: int, first: int, length: int, colour: str) -> None:
+    panel.boxes([(max(0, first) - 0.5, min(len(values), first + length) - 0.5)], values.min(), values.max(), "window", HIGHLIGHT)
+    panel.series(values, name, Style(X_COLOUR))
+    panel.markers([point], [values[point]], "the point", Style(colour), 9)
+
+
+def word(result: Patterns) -> go.Figure:
+    """From a point's window to its word, as in the paper's Fig. 4."""
+    sheet, colour = Sheet("Local morphological pattern", (270,), 2), _COLOURS["MPDTW"]
+    (times, values), (trend_times, trend, reach) = result.window(), result.trend()
+    centre = result.pair.x[result.point]
+    _draw_window(sheet.panel(f"Point {result.point} and its window", TIME, "Value"), result.pair.x, "x", result.point, times[0], len(times), colour)
+    panel = sheet.panel(f'Its word: "{result.word}"' if len(trend) <= 32 else "Its word", TIME, "Value")
+    panel.band(trend_times, centre - reach, centre + reach, "slopes within ±ε", colour, legend=True)
+    panel.segments(times[0], centre, times[-1], centre, "level of the point", Style(INK, dash="dot"))
+    panel.line(times, values, "window", Style(Y_COLOUR), 1.2, legend=True)
+    panel.line(trend_times, trend, "Haar trend", Style("#0072B2", "square"), markers=True, legend=True)
+    panel.markers([result.point], [centre], "the point", Style(colour), 9, legend=True)
+    panel.text(trend_times, trend, [symbol + "\n " for symbol in result.word], size=14)
+    low, high = min(values.min(), centre - reach.max()), max(values.max(), centre + reach.max())
+    panel.limits(y=(low - 0.05 * (high - low), high + 0.15 * (high - low) + (high == low)))
+    return sheet.figure()
+
+
+def symbols(result: Patterns) -> go.Figure:
+    """Every point's word as a strip, beside the classic MP and SAX encodings."""
+    sheet, x = Sheet("Symbols", (90, 130, 50)), result.pair.x
+    times = np.linspace(0, len(x) - 1, min(len(x), SCREEN_POINTS)).round().astype(int)
+    series = sheet.panel("The series", "", "Value")
+    series.series(x, "x", Style(X_COLOUR))
+    strip = sheet.panel("LMP: a word for each point", "", "Letter")
+    strip.heat(result.codes[:, times], "LMP", _SYMBOL_SCALE, (-3.5, 3.5), times, np.arange(1, len(result.codes) + 1))
+    others = sheet.panel("One symbol a point: MP codes the change, SAX the level", TIME)
+    others.heat([result.sax()[times], result.classic()[times]], "SAX and MP", _SYMBOL_SCALE, (-3.5, 3.5), times)
+    others.ticks("y", [0, 1], ["SAX", "MP"])
+    others.limits(y=(-0.5, 1.5))
+    strip.limits(y=(0.5, len(result.codes) + 0.5))
+    for symbol, colour in zip(SYMBOLS, SYMBOL_COLOURS, strict=True):
+        others.markers([np.nan], [np.nan], symbol, Style(colour, "square"), 10, legend=True)
+    for panel in series, strip, others:
+        panel.limits(x=(-0.5, len(x) - 0.5))
+    return sheet.figure()
+
+
+def cost_shares(result: Patterns) -> go.Figure:
+    """How often each symbol occurs, and how the cost along the path divides into value and shape."""
+    sheet = Sheet("Symbol counts and cost", (230,), 2)
+    counts = sheet.panel("How often each symbol occurs", "Symbol (a: far below the point, g: far above)", "Share of symbols (%)")
+    counts.bars(range(len(SYMBOLS)), 100 * result.shares, "share", SYMBOL_COLOURS)
+    counts.ticks("x", range(len(SYMBOLS)), list(SYMBOLS))
+    costs = sheet.panel(f"Shape is {result.shape_share:.0%} of the cost", "Step along the path", "Accumulated cost")
+    steps = np.linspace(0, len(result.value_costs) - 1, min(len(result.value_costs), SCREEN_POINTS)).astype(int)
+    value, shape = np.cumsum(result.value_costs)[steps], np.cumsum(result.shape_costs)[steps]
+    costs.line(steps, value, "value", Style("#0072B2"), 2, legend=True)
+    costs.line(steps, shape, "shape", Style(_COLOURS["MPDTW"]), 2, legend=True)
+    return sheet.figure()
+
+
+def descriptors(result: Descriptor) -> go.Figure:
+    """shapeDTW's descriptor at a point and at its match."""
+    sheet, colour, length = Sheet("shapeDTW descriptor", (170, 170), 2), _COLOURS["shapeDTW"], result.measure.length
+    both = np.r_[result.of_x, result.of_y, 0]
+    for name, values, point, described in ("x", result.pair.x, result.point, result.of_x), ("y", result.pair.y, result.match, result.of_y):
+        _draw_window(sheet.panel(f"Point {point} of {name}", TIME, "Value"), values, name, point, point - length // 2 + 1, length, colour)
+        hog = result.measure.descriptor == "hog1d"
+        panel = sheet.panel(f"Its {result.measure.descriptor} descriptor", "Angle bin, from falling to rising" if hog else "Component", "Size")
+        panel.bars(np.arange(len(described)), described, f"descriptor of {name}", colour)
+        panel.limits(y=(1.05 * both.min(), 1.05 * both.max() or 1))
+        if hog:
+            panel.ticks("x", [3.5, 11.5], ["first half", "second half"])
+    return sheet.figure()
+
+
+def haar(result: Scales) -> go.Figure:
+    """The Haar approximations at each scale, with their key points and codes."""
+    sheet = Sheet("Haar scales", (110,), 3)
+    for row, (x, y) in zip(result.rows(), result.scales, strict=True):
+        panel = sheet.panel(f"Weight {row['weight']}: {'match' if row['match'] else 'no match'}\nCodes {x.code:+} and {y.code:+}", TIME, "Mean value")
+        for name, scale, style in ("x", x, Style("#0072B2")), ("y", y, Style("#E69F00", "square")):
+            step = -(-len(scale.times) // SCREEN_POINTS)
+            panel.line(scale.times[::step], scale.values[::step], name, style, 1.3, legend=True)
+            panel.markers(scale.times[scale.key_points[::step]], scale.values[scale.key_points[::step]], f"key points of {name}", style, 5, legend=True)
+        panel.x["linecolor"] = panel.y["linecolor"] = GOOD if row["match"] else BAD
+    return sheet.figure()
+
+
+def envelope(result: Scales) -> go.Figure:
+    """Where x leaves y's envelope. LB_Keogh is the larger of this excess and the reverse."""
+    sheet = Sheet("Envelope", (230,))
+    panel = sheet.panel(f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value")
+    draw_point_to_point(panel, result.pair.x, result.pair.y, result.measure, Style(_COLOURS["SIMscl"]))
+    return sheet.figure()

@@ -1,0 +1,86 @@
+"""The parts that every picture of a pair is made of."""
+
+import numpy as np
+
+from tsviz.engine.sweep import band_limits
+from tsviz.figures.sheet import SCREEN_POINTS, Panel, for_drawing, joined
+from tsviz.figures.theme import HIGHLIGHT, INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
+from tsviz.measures import Alignment, Measure
+from tsviz.series import resample
+
+TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
+_LINKS = 90
+
+
+def _spread(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def draw_links(
+    panel: Panel,
+    x: np.ndarray,
+    y: np.ndarray,
+    alignment: Alignment,
+    style: Style,
+    shaded: list[tuple[int, int]] | None = None,
+) -> None:
+    """x above y, with a line for some of the matches. Merges and splits are dotted, and skipped points crossed out."""
+    height = max(np.ptp(x), np.ptp(y)) or 1.0
+    raised = y.max() - x.min() + 0.25 * height
+    low, high = y.min() - 0.08 * height, x.max() + raised + 0.08 * height
+    panel.boxes([(a - 0.5, b + 0.5) for a, b in shaded or []], y.max() + 0.125 * height, high, "paths disagree", HIGHLIGHT)
+    shown = np.zeros(len(alignment.path), bool)
+    shown[_spread(len(shown), _LINKS)] = True
+    for kind, dash, colour in ("match", "solid", style.colour), ("merge", "dot", "#0072B2"), ("split", "dash", "#E69F00"):
+        i, j = alignment.path[shown & (alignment.kinds == kind)].T
+        if len(i) or kind == "match":
+            panel.segments(i, x[i] + raised, j, y[j], kind, Style(translucent(colour, 0.75), dash=dash), 0.8, legend=kind != "match")
+    panel.series(x, "x", Style(X_COLOUR), raised=raised)
+    panel.series(y, "y", Style(X_COLOUR))
+    for side, (name, values) in enumerate((("x", x + raised), ("y", y))):
+        skipped = alignment.path[np.isin(alignment.kinds, (f"skip {name}", "skip both")), side]
+        if len(skipped := skipped[_spread(len(skipped), 3 * _LINKS)]):
+            panel.markers(skipped, values[skipped], "skipped", Style("#D55E00", "x"), 5, legend=True)
+    middles = y.min() + np.ptp(y) / 2, x.min() + np.ptp(x) / 2 + raised
+    panel.ticks("y", middles, ["y", "x"])
+    panel.limits(y=(low, high), x=(-0.5, max(len(x), len(y)) - 0.5))
+
+
+def draw_path(panel: Panel, alignment: Alignment, name: str, style: Style, width: float = 2, legend: bool = False) -> None:
+    kept = _spread(len(alignment.path), 2 * SCREEN_POINTS)
+    panel.line(*alignment.path[kept].T, name, style, width, values=alignment.costs[kept], legend=legend)
+
+
+def frame_table(panel: Panel, n: int, m: int) -> None:
+    panel.limits((-0.5, n - 0.5), (-0.5, m - 0.5))
+
+
+def draw_costs(panel: Panel, alignment: Alignment, measure: Measure, n: int, m: int, name: str, style: Style) -> None:
+    """The cost of every match, with the band and the path."""
+    assert alignment.grid is not None
+    costs = alignment.grid.costs.T
+    panel.heat(costs, "cost of a match", SHADE, (0, np.quantile(costs[np.isfinite(costs)][::3], 0.9)), alignment.grid.rows, alignment.grid.columns)
+    if (window := getattr(measure, "window", 1)) < 1:
+        lost = 2 * getattr(measure, "trimmed", 0)
+        edges = [(0, n, offset, n + offset) for offset in np.add(band_limits(n - lost, m - lost, window), (-0.5, 0.5))]
+        panel.segments(*np.transpose(edges), "band", Style(INK, dash="dash"))
+    draw_path(panel, alignment, name, style)
+    frame_table(panel, n, m)
+
+
+def draw_point_to_point(panel: Panel, x: np.ndarray, y: np.ndarray, measure: Measure, style: Style) -> None:
+    """Both series on one time axis, with their gap, or with y's envelope where the measure has one."""
+    x, y = (resample(values, max(len(x), len(y))) for values in (x, y))
+    kept = for_drawing(x)
+    low, high = measure.envelope(y) if hasattr(measure, "envelope") else (y, y)
+    if hasattr(measure, "envelope"):
+        panel.band(kept, low[kept], high[kept], "envelope of y", Y_COLOUR, 0.3, legend=True)
+    panel.band(kept, x[kept], np.clip(x, low, high)[kept], "difference", style.colour, 0.4)
+    panel.series(y, "y", Style(X_COLOUR, dash="dot"), 1.3, legend=True)
+    panel.series(x, "x", Style(X_COLOUR), legend=True)
+
+
+def draw_many(panel: Panel, series: list[np.ndarray], name: str, style: Style, width: float = 1, legend: bool = False) -> None:
+    kept = [for_drawing(values, 600) for values in series]
+    lines = [values[each] for values, each in zip(series, kept, strict=True)]
+    panel.line(joined(kept), joined(lines), name, style, width, hover=False, legend=legend, markers=all(len(each) == 1 for each in kept))

@@ -1,0 +1,168 @@
+"""Recipes: all that it takes to make one figure again, as a small versioned file or as Python."""
+
+import dataclasses
+import inspect
+import json
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz import figures, studies
+from tsviz.data import Dataset, load
+from tsviz.data.readers.sources import content_of, files_of
+from tsviz.data.readers.text import decode
+from tsviz.errors import InputError, unknown
+from tsviz.measures import Measure
+from tsviz.progress import Progress
+from tsviz.studies.classification import Classifier
+from tsviz.studies.published import SOURCES, Published
+from tsviz.studies.result import Result
+from tsviz.version import __version__
+
+FORMAT = 1
+_KIND = "tsviz recipe"
+Loader = Callable[[dict[str, Any]], Dataset]
+_DAMAGE = (TypeError, ValueError, KeyError, AttributeError, IndexError, RecursionError, OverflowError)
+
+
+def as_json(value: Any) -> Any:
+    """Arguments and results as plain JSON values. Measures and classifiers become the text that names them."""
+    if isinstance(value, Measure | Classifier):
+        return value.spec
+    if isinstance(value, Published):
+        return dataclasses.asdict(value)
+    if isinstance(value, dict):
+        return {name: as_json(each) for name, each in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [as_json(each) for each in value]
+    return None if value != value else value.item() if isinstance(value, np.generic) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Remade:
+    result: Result
+    figure: go.Figure
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    data: Any  # one dataset's provenance, or a list of them
+    study: str
+    arguments: dict[str, Any]
+    figure: str = ""
+    options: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    @staticmethod
+    def of(study: Callable[..., Result], data: Any, arguments: dict[str, Any]) -> "Recipe":
+        """Defaults are spelled out, so that a later release with other defaults makes the same figure."""
+        provenance = data.provenance() if isinstance(data, Dataset) else [each.provenance() if isinstance(each, Dataset) else each for each in data]
+        return Recipe(as_json(provenance), study.__name__, as_json(_defaults(study) | arguments))
+
+    def drawn_as(self, figure: Callable[..., go.Figure], options: dict[str, Any]) -> "Recipe":
+        return dataclasses.replace(self, figure=figure.__name__, options=as_json(_defaults(figure) | options))
+
+    def to_json(self) -> str:
+        return json.dumps({"kind": _KIND, "format": FORMAT, "tsviz": __version__, **vars(self)}, indent=1)
+
+    @staticmethod
+    def read(source: Any) -> "Recipe":
+        """From a path or an open file."""
+        text = decode(content_of(files_of(source)[0]), None)
+        try:
+            fields = json.loads(text)
+            if fields["kind"] != _KIND:
+                raise KeyError(_KIND)
+            if (version := fields["format"]) == FORMAT:
+                recipe = Recipe(*(fields[field.name] for field in dataclasses.fields(Recipe)))
+                recipe._check()
+                return recipe
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError("This is not a tsviz recipe, or it is damaged. Export the recipe again from its figure.") from error
+        raise InputError(f"This recipe has format {version}, and this tsviz reads format {FORMAT}. Upgrade tsviz.")
+
+    def _check(self) -> None:
+        """A recipe is data from anyone: it names only studies, figures and their plain arguments."""
+        for module, name, given in (studies, self.study, self.arguments), (figures, self.figure, self.options):
+            if name not in module.__all__:
+                raise unknown("study or figure", name, module.__all__)
+            allowed = _plain_parameters(getattr(module, name))
+            for argument in given.keys() - allowed.keys():
+                raise unknown(f"argument of {name} named", argument, allowed)
+        if not all(isinstance(each, dict) or each in SOURCES for each in self.arguments.get("published", ())):
+            raise InputError("A recipe holds published figures itself, and cannot point to a file. Export it again.")
+
+    @property
+    def datasets(self) -> list[dict[str, Any]]:
+        return self.data if isinstance(self.data, list) else [self.data]
+
+    def run(self, loader: Loader, progress: Progress = None) -> Remade:
+        """`loader` gets the recorded arguments of `load`, and decides what may be read."""
+        try:
+            datasets = [loader(dict(each["load"])).replay(each["steps"]) for each in self.datasets]
+            warnings = [
+                f"{data.name} differs from the data that this recipe was made with, so the numbers may differ too."
+                for data, recorded in zip(datasets, self.datasets, strict=True)
+                if data.fingerprint != recorded["fingerprint"]
+            ]
+            result = getattr(studies, self.study)(datasets if isinstance(self.data, list) else datasets[0], **self.arguments, progress=progress)
+            return Remade(result, getattr(figures, self.figure)(result, **self.options), warnings)
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(f"The recipe holds a value that does not fit ({error}). Export it again from its figure.") from error
+
+    def to_python(self) -> str:
+        loads = [_load_call(each) for each in self.datasets]
+        data = "".join(["[\n", *(f"    {call},\n" for call in loads), "]"]) if isinstance(self.data, list) else loads[0]
+        arguments = "".join(f"    {name}={value!r},\n" for name, value in self.arguments.items())
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        return (
+            f"import tsviz\n\ndata = {data}\nresult = tsviz.studies.{self.study}(\n    data,\n{arguments})\n"
+            f"figure = tsviz.figures.{self.figure}(result{options})\ntsviz.save(figure, '{self.figure}.pdf')\n"
+        )
+
+
+def _plain_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """All but the data, and the keyword-only ones, which steer how and where it runs."""
+    return {name: each for name, each in list(inspect.signature(function).parameters.items())[1:] if each.kind != each.KEYWORD_ONLY}
+
+
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    return {name: each.default for name, each in _plain_parameters(function).items() if each.default is not each.empty}
+
+
+def _call(positional: Sequence[Any], named: dict[str, Any]) -> str:
+    return ", ".join([*map(repr, positional), *(f"{name}={value!r}" for name, value in named.items())])
+
+
+def _load_call(provenance: dict[str, Any]) -> str:
+    options = dict(provenance["load"])
+    return f"tsviz.load({_call([options.pop('source')], options)})" + "".join(f".{name}({_call([], arguments)})" for name, arguments in provenance["steps"])
+
+
+def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Progress = None) -> Remade:
+    """Make a recipe's figure again. Its files are looked for beside it, then from here; `data` replaces them."""
+
+    def locate(source: Any) -> Any:
+        if isinstance(source, list):
+            return [locate(each) for each in source]
+        if source is None:
+            raise InputError("This recipe was made from data in memory. Give that data again (data).")
+        beside = Path(path).parent / source
+        return beside if os.path.exists(beside) else source
+
+    def loader(options: dict[str, Any]) -> Dataset:
+        if isinstance(data, Dataset):
+            return data
+        sources = {name: options.pop(name) for name in ("source", "test") if name in options}
+        return load(**({"source": data} if data is not None else {name: locate(each) for name, each in sources.items()}), **options)
+
+    return Recipe.read(path).run(loader, progress)

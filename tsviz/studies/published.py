@@ -1,0 +1,89 @@
+"""Accuracies that others have published.
+
+mpdtw_table1.csv is Table 1 of "Local morphological patterns for time series classification".
+"""
+
+import csv
+import dataclasses
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tsviz.data.options import ReadOptions
+from tsviz.data.readers.sources import content_of, files_of
+from tsviz.errors import InputError, unknown
+from tsviz.measures import MPDTW, ShapeDTW
+
+SOURCES = {"table1": "MPDTW paper, Table 1", "bakeoff2017": "2017 bake-off", "bakeoff2023": "2023 bake-off"}
+
+
+@dataclass(frozen=True)
+class Published:
+    """Accuracies by method and dataset. With `resamples` above 1, each is a mean over that many."""
+
+    source: str
+    accuracies: dict[str, dict[str, float]]
+    resamples: int = 1
+
+    def only(self, methods: Sequence[str]) -> "Published":
+        for method in methods:
+            if method not in self.accuracies:
+                raise unknown(f"method in {self.source} named", method, self.accuracies)
+        return dataclasses.replace(self, accuracies={method: self.accuracies[method] for method in methods})
+
+    def on(self, datasets: Sequence[str]) -> "Published":
+        kept = {method: {name: scores[name] for name in datasets if name in scores} for method, scores in self.accuracies.items()}
+        return dataclasses.replace(self, accuracies=kept)
+
+
+@cache
+def table1() -> Published:
+    rows = list(csv.DictReader(io.StringIO(Path(__file__).with_name("mpdtw_table1.csv").read_text("utf-8"))))
+    return Published(SOURCES["table1"], {method: {row["dataset"]: float(row[method]) for row in rows} for method in list(rows[0])[1:]})
+
+
+def paper_accuracy(dataset: str, spec: str) -> float | None:
+    """Table 1's figure for a method set as in the paper. Its DDTW and WDTW columns match no setting on the archive's split."""
+    columns = {ShapeDTW().spec: "shapeDTW", MPDTW().spec: "MPDTW", MPDTW(alpha=0.02).spec: "MPDTW", f"paper-{MPDTW().spec}": "MPDTW"}
+    return table1().accuracies[columns[spec]].get(dataset) if spec in columns else None
+
+
+@cache
+def _bake_off(name: str, resamples: int) -> Published:
+    import numpy as np
+    from aeon.benchmarking import published_results
+
+    loader = getattr(published_results, f"load_classification_bake_off_{name.removeprefix('bakeoff')}_results")
+    try:
+        results = loader(num_resamples=resamples)
+    except (OSError, ValueError) as error:
+        raise InputError(f"The {SOURCES[name]} could not be downloaded. Go online, or add its results as a CSV of datasets by methods.") from error
+    means = {method: {dataset: float(np.mean(values)) for dataset, values in scores.items()} for method, scores in results.items()}
+    return Published(SOURCES[name], {method: {d: v for d, v in scores.items() if v == v} for method, scores in means.items()}, resamples)
+
+
+def published(source: Any, resamples: int = 1) -> Published:
+    """One of `SOURCES`, or a table of datasets by methods, which holds means over `resamples` splits."""
+    if isinstance(source, Published):
+        return source
+    if isinstance(source, dict):
+        return Published(**source)
+    if isinstance(source, str) and source in SOURCES:
+        return table1() if source == "table1" else _bake_off(source, resamples)
+    from tsviz.data.readers import tables
+
+    file = files_of(source)[0]
+    table = tables.read(content_of(file), file.suffix, ReadOptions(), archive_file=False)
+    datasets, accuracies = table.text(0), {}
+    for column in range(1, len(table.names)) if table.header else ():
+        if column not in table.text_columns:
+            scores = {d: v for d, v in zip(datasets, table.numbers([column])[:, 0].tolist(), strict=True) if not math.isnan(v)}
+            if scores and all(0 <= score <= 1 for score in scores.values()):
+                accuracies[table.names[column]] = scores
+    if not accuracies or len(set(datasets)) < len(datasets):
+        raise InputError(f"{file.path.name} needs a header of methods, each dataset once in its first column, and accuracies from 0 to 1.")
+    return Published(file.path.stem, accuracies, resamples)

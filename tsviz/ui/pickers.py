@@ -1,0 +1,51 @@
+"""Controls that several pages use."""
+
+import random
+
+import numpy as np
+import streamlit as st
+
+from tsviz.data import Dataset
+from tsviz.measures import Measure, label
+from tsviz.studies.alignment import default_pair, nearest_other
+from tsviz.studies.baselines import installed_baselines
+from tsviz.studies.methods import Method, as_method
+from tsviz.ui import runs, state, text
+from tsviz.ui.sidebar import Choices
+
+_MOST_LISTED = 500
+
+
+def series(data: Dataset, name: str, default: int) -> int:
+    """By index, or by class."""
+    index = state.number(f"Series {name}", name, default, 0, len(data) - 1, width=125)
+    if 1 < len(data.classes) <= _MOST_LISTED:
+        key = f"class.{name}"
+
+        def go_to_class() -> None:
+            members = np.flatnonzero(data.labels == st.session_state[key])
+            other = state.view().get("y" if name == "x" else "x", "0")
+            state.put(**{name: next((member for member in members if str(member) != other), members[:1].sum())})
+
+        st.session_state[key] = data.classes[data.codes[index]]
+        st.selectbox(f"Class of {name}", data.classes, key=key, on_change=go_to_class, width=125)
+    return int(index)
+
+
+def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
+    data, measure = choices.data, measure or choices.measures[-1]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        x, y = (series(data, name, default) for name, default in zip("xy", default_pair(data), strict=True))
+        st.button("Random pair", on_click=lambda: state.put(**dict(zip("xy", random.sample(range(len(data)), min(2, len(data))), strict=False))))
+        nearest = st.button("Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}"))
+    if nearest:
+        with runs.progress_bar("Searching") as progress:
+            state.put(y=nearest_other(data, x, measure, progress=progress))
+        st.rerun()
+    return x, y
+
+
+def classifiers(name: str, default: list[str]) -> list[Method]:
+    specs = ["vote", "paper-mpdtw", "tuned-mpdtw", "tuned-dtw", *installed_baselines()]
+    chosen = state.several("Also compare", name, specs, default, format_func=lambda spec: as_method(spec).name, placeholder="Classifiers", width=340)
+    return [as_method(spec) for spec in chosen]

@@ -1,0 +1,166 @@
+"""The choices that all pages share: the data, its preparation, and the measures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import streamlit as st
+
+from tsviz.data import Dataset
+from tsviz.errors import InputError
+from tsviz.measures import PAPER_MEASURES, Measure, available
+from tsviz.measures.parameters import Parameter
+from tsviz.ui import sources, state
+
+_DEFAULT_SLOTS = [measure.key() for measure in PAPER_MEASURES]
+_OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample", "mistake", "query", "cell", "first-class")
+
+
+@dataclass(frozen=True)
+class Choices:
+    loaded: Dataset | InputError
+    steps: list[tuple[str, dict[str, Any]]]
+    slots: dict[str, Measure]  # a second MPDTW is in the slot "mpdtw-2"
+    channel: int
+    seed: int
+    snr: float | None
+
+    def _prepared(self, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
+        if isinstance(self.loaded, InputError):
+            raise self.loaded
+        return sources.prepared(self.loaded, steps)
+
+    @cached_property
+    def data(self) -> Dataset:
+        return self._prepared(self.steps)
+
+    @cached_property
+    def clean(self) -> Dataset:
+        """Without the sidebar's noise, for pages that add their own."""
+        return self._prepared([step for step in self.steps if step[0] != "distorted"])
+
+    @property
+    def measures(self) -> list[Measure]:
+        if not self.slots:
+            raise InputError("No measure is chosen. Choose at least one in the sidebar.")
+        return list(self.slots.values())
+
+    @property
+    def shared_steps(self) -> list[tuple[str, dict[str, Any]]]:
+        """The preparation that makes sense for any dataset."""
+        return [step for step in self.steps if step[0] != "with_channels"]
+
+    def first(self, kind: type[Measure]) -> Measure:
+        """The sidebar's measure of this kind, or else its defaults."""
+        return next((measure for measure in self.slots.values() if type(measure) is kind), kind())
+
+
+def slot_name(slot: str) -> str:
+    key, _, copy = slot.partition("-")
+    return available()[key].name + f" ({copy})" * bool(copy)
+
+
+def _all_slots() -> list[str]:
+    return [key + copy for key in available() for copy in ("", "-2", "-3", "-4")]
+
+
+def _chosen_slots() -> list[str]:
+    return state.read_several("measures", _all_slots(), _DEFAULT_SLOTS)
+
+
+def use_dataset(name: str) -> None:
+    state.put(data=name)
+    _leave_dataset()
+
+
+def _leave_dataset() -> None:
+    state.forget(_OF_ONE_DATASET.__contains__)
+
+
+def move_sliders(slot: str, measure: Measure) -> None:
+    state.put(**{f"{slot}.{name}": value for name, value in measure.settings.items()})
+
+
+def include(measure: object) -> None:
+    """Make sure that the sidebar has this very measure, in a free slot or else its kind's last."""
+    slots = _chosen_slots()
+    if isinstance(measure, Measure) and all(_settings(slot) != measure.settings for slot in slots if slot.partition("-")[0] == measure.key()):
+        own = [slot for slot in _all_slots() if slot.partition("-")[0] == measure.key()]
+        slot = next((slot for slot in own if slot not in slots), own[-1])
+        state.put(measures=list(dict.fromkeys([*slots, slot])))
+        move_sliders(slot, measure)
+
+
+def _settings(slot: str) -> dict[str, Any]:
+    declared = available()[slot.partition("-")[0]].parameters()
+    return {name: state.read(f"{slot}.{name}", each.default, lambda text, each=each: each.parse("", text)) for name, each in declared.items()}  # type: ignore[misc]
+
+
+def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) -> None:
+    label = f"{name} ({parameter.symbol})" if parameter.symbol else name
+    if parameter.choices:
+        state.control(st.selectbox, label, key, value, options=parameter.choices, help=parameter.help)
+        return
+    kind, (low, high) = type(parameter.default), parameter.slider
+    reach = {"min_value": kind(min(low, value)), "max_value": kind(max(high, value)), "step": kind(parameter.step)}
+    state.control(st.slider, label, key, value, format="%g" if kind is float else "%d", help=parameter.help, **reach)
+
+
+def _measures() -> dict[str, Measure] | InputError:
+    chosen = _chosen_slots()
+    offered = [slot for slot, before in zip(_all_slots(), ["", *_all_slots()], strict=False) if "-" not in slot or slot in chosen or before in chosen]
+    state.control(st.multiselect, "Measures", "measures", chosen, options=offered, format_func=slot_name, select_all=False)
+    settings = {slot: _settings(slot) for slot in chosen}
+    kinds = {slot: available()[slot.partition("-")[0]] for slot in chosen}
+    with_sliders = [slot for slot in chosen if settings[slot]]
+    for slot in reversed(with_sliders):  # the newest on top, and open
+        with st.expander(slot_name(slot), expanded=slot == with_sliders[-1]):
+            for name, parameter in kinds[slot].parameters().items():
+                _parameter_control(f"{slot}.{name}", name, parameter, settings[slot][name])
+    st.button("Reset to the paper's values", on_click=state.forget, args=(lambda name: "." in name,), width="stretch")
+    try:
+        return {slot: kinds[slot](**settings[slot]) for slot in chosen}
+    except InputError as error:
+        return error
+
+
+def _dataset(notice: Any) -> Dataset | InputError:
+    names = sources.names()
+    if (asked := state.view().get("data", "GunPoint")) not in names:
+        st.toast("That link's upload stays with whoever made it." if asked == sources.UPLOAD else "That link names no known dataset.")
+    name = state.select("Dataset", "data", names, "GunPoint", format_func=sources.describer(), then=_leave_dataset)
+    try:
+        return sources.dataset(name, notice)
+    except InputError as error:
+        return error
+
+
+def draw(notice: Any) -> Choices:
+    with st.sidebar:
+        st.subheader("tsviz", anchor=False)
+        loaded, channel = _dataset(notice), 0
+        with st.container(horizontal=True):
+            normalise, noisy = state.toggle("Z-normalise", "normalise"), state.toggle("Add noise", "noisy")
+        snr = state.slider("SNR (dB)", "snr", 20.0, -10.0, 50.0, 1.0, format="%g", help="Signal-to-noise ratio: lower is noisier") if noisy else None
+        channels = list(loaded.channels) if isinstance(loaded, Dataset) else []
+        drawn = st.container()
+        slots = _measures()
+        with st.expander("More preparation", expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed"))):
+            seed = state.number("Seed", "seed", 0, 0, 1_000_000, help="For noise, samples, warps and maps")
+            kept = state.several("Channels", "channels", range(len(channels)), [], format_func=channels.__getitem__, placeholder="All") if len(channels) > 1 else []
+            sample = state.number("Sample size (series)", "sample", None, 2, 1_000_000, placeholder="All")
+            length = state.number("Resample to (points)", "resample", None, 2, 1_000_000, placeholder="As they are")
+        if len(channels := [channels[k] for k in kept] or channels) > 1:
+            with drawn:
+                channel = state.select("Channel to draw", "channel", range(len(channels)), format_func=channels.__getitem__)
+    if isinstance(slots, InputError):
+        raise slots
+    wanted: list[tuple[Any, str, dict[str, Any]]] = [
+        (kept, "with_channels", {"channels": kept}),
+        (sample, "sampled", {"size": sample, "seed": seed}),
+        (length, "resampled", {"length": length}),
+        (normalise, "normalised", {}),
+        (noisy, "distorted", {"kind": "noise", "level": snr, "seed": seed}),
+    ]
+    steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
+    return Choices(loaded, steps, slots, channel, seed, snr)

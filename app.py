@@ -43,5 +43,5 @@ def known_truth(choices: sidebar.Choices) -> None:
 
 VIEWS = {"Side by side": side_by_side, "Scrub": scrub, "Known truth": known_truth}
 
-with page(__file__, "Align", "Which points of one series each measure matches with which points of another.") as chosen:
-    VIEWS[state.segments("View", "align", list(VIEWS), label_visibility="collapsed")](chosen)
+with page(__file__, "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)) as chosen:
+    VIEWS[chosen.view](chosen)

@@ -7,8 +7,8 @@ from tsviz.ui.frame import page
 
 KINDS = {kind.name: kind for kind in (MPDTW, ShapeDTW, SIMscl)}
 
-with page(__file__, "Anatomy", "What a measure sees in a series, step by step.") as choices:
-    kind = KINDS[state.segments("Measure", "anatomy", list(KINDS), label_visibility="collapsed")]
+with page(__file__, "Anatomy", "What a measure sees in a series, step by step.", list(KINDS)) as choices:
+    kind = KINDS[choices.view]
     data, measure = choices.data, choices.first(kind)
     pair = pickers.pair(choices, measure)
     shared = {"measure": measure, "pair": pair, "channel": choices.channel, "seconds": seconds_for_pairs(data, [measure], 12), "shorten": True}

@@ -40,4 +40,8 @@ class ReadOptions:
                 options[name] = text = spelled[value] if isinstance(value, bool) else str(value)
                 if known[name] and text not in known[name]:
                     raise InputError(f"{name} must be one of {', '.join(known[name])}, not {value!r}.")
+        try:
+            b"0".decode(options.get("encoding", "ascii"), "ignore")
+        except (LookupError, ValueError) as error:
+            raise InputError(f"There is no encoding {options['encoding']!r}. Name one such as cp1251 or shift_jis.") from error
         return ReadOptions(**options)

@@ -1,5 +1,6 @@
 """Series as a reader found them, and the cleaning that all formats share."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
@@ -134,7 +135,7 @@ def _plain_number(label: str) -> str:
 
 
 def class_labels(labels: Sequence[str], notes: list[str]) -> np.ndarray:
-    spelled = {label: _plain_number(label) for label in dict.fromkeys(labels)}
+    spelled = {label: _plain_number(unicodedata.normalize("NFC", label)) for label in dict.fromkeys(labels)}
     by_case: dict[str, set[str]] = {}
     for label in spelled.values():
         by_case.setdefault(label.casefold(), set()).add(label)

@@ -1,6 +1,7 @@
 """Draws our Plotly figures with matplotlib, which writes PDF, SVG and PNG with no browser and no network."""
 
 import io
+import itertools
 import textwrap
 import threading
 import warnings
@@ -25,7 +26,7 @@ _POINTS_A_PIXEL = 0.55
 _MOST_PIXELS = 100_000_000
 _MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v", "cross": "P", "x": "X", "star": "*"}
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
-_WIDE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Hiragino Sans", "Arial Unicode MS", "WenQuanYi Zen Hei", "Droid Sans Fallback")
+_WIDE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Hiragino Sans", "Arial Unicode MS", "WenQuanYi Zen Hei")
 _drawing = threading.Lock()  # matplotlib's settings are global
 
 
@@ -63,6 +64,7 @@ def _scatter(axes: Axes, trace: Spec) -> Any:
         color=colour,
         linestyle=_DASHES[line["dash"]] if "lines" in mode else "",
         linewidth=line.get("width", 1) * _POINTS_A_PIXEL,
+        solid_capstyle="butt",
         marker=_MARKERS[symbol.removesuffix("-open")] if "markers" in mode else "",
         markersize=marker["size"] * _POINTS_A_PIXEL * 0.9,
         markerfacecolor="none" if symbol.endswith("-open") else colour,
@@ -90,8 +92,8 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
         axis.set_minor_formatter("")
     elif "tickvals" in spec:
         labels = [plain(text) for text in spec["ticktext"]]
-        longest = max((len(line) for label in labels for line in label.split("\n")), default=0)
-        crowded = side == "x" and longest * len(labels) > inches * 19
+        widths = [max(map(len, label.split("\n"))) for label in labels]
+        crowded = side == "x" and any((a + b) / 2 * len(labels) > inches * 18 for a, b in itertools.pairwise(widths))
         axis.set_ticks(spec["tickvals"], [label.replace("\n", " ") for label in labels] if crowded else labels, rotation=90 * crowded)
     else:
         axis.set_major_locator(MaxNLocator(max(2, min(7, round(inches * 2.2))), steps=[1, 2, 5, 10]))
@@ -116,7 +118,7 @@ def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[floa
 
 def _title(axes: Axes, title: str, inches: float) -> int:
     """A bold first line above the plain ones. Returns the number of lines."""
-    heading, *rest = (textwrap.fill(line, int(inches * (19 if number else 15))) for number, line in enumerate(title.split("\n")))
+    heading, *rest = (textwrap.fill(line, int(inches * (21 if number else 16))) for number, line in enumerate(title.split("\n")))
     below = "\n".join(rest)
     lines = below.count("\n") + bool(below)
     if below:
@@ -129,8 +131,8 @@ def _build(figure: go.Figure, width: float) -> Figure:
     layout, traces = figure.layout.to_plotly_json(), [trace.to_plotly_json() for trace in figure.data]
     cells, heights = _arrange(layout["meta"], width)
     columns = max(column for _, column in cells) + 1
-    inches, page = width / columns - 0.45, Figure(layout="constrained")
-    grid, legend, title_lines = page.add_gridspec(len(heights), columns, height_ratios=heights), {}, [0] * len(heights)
+    inches, page = width / columns - 0.45, Figure(layout="compressed")
+    grid, legend, room = page.add_gridspec(len(heights), columns, height_ratios=heights), {}, [0.0] * len(heights)
     for place, ((row, column), title) in enumerate(zip(cells, layout["meta"]["panels"], strict=True)):
         axes, number = page.add_subplot(grid[row, column]), str(place + 1) if place else ""
         for trace in (each for each in traces if each["xaxis"] == f"x{number}"):
@@ -141,7 +143,8 @@ def _build(figure: go.Figure, width: float) -> Figure:
         _style_axis(axes, "y", layout[f"yaxis{number}"], heights[row] + 0.3)
         if "scaleanchor" in layout[f"yaxis{number}"]:
             axes.set_aspect("equal")
-        title_lines[row] = max(title_lines[row], _title(axes, plain(title), inches + 0.2))
+        upright = [len(label.get_text()) for label in axes.get_xticklabels() if label.get_rotation()]
+        room[row] = max(room[row], 0.055 * max(upright, default=0) + 0.115 * _title(axes, plain(title), inches + 0.2))
     legend_rows = 0
     if legend:
         across = max(1, min(len(legend), int(width * 17 / (max(map(len, legend)) + 5))))
@@ -150,7 +153,9 @@ def _build(figure: go.Figure, width: float) -> Figure:
         box = page.legend(legend.values(), ["M" * len(name) for name in legend], loc="outside lower center", ncols=across, frameon=False, handlelength=1.6, columnspacing=1.2)
         for text, name in zip(box.get_texts(), legend, strict=True):
             text.set_text(name)
-    page.set_size_inches(width, sum(heights) + 0.42 * len(heights) + 0.115 * sum(title_lines) + 0.16 * legend_rows + 0.1)
+    page.set_size_inches(width, sum(heights) + 0.42 * len(heights) + sum(room) + 0.16 * legend_rows + 0.1)
+    if any(axes.get_aspect() != "auto" for axes in page.axes):
+        page.draw_without_rendering()  # square panels take a second pass to settle
     return page
 
 

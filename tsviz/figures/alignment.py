@@ -22,7 +22,7 @@ def _numbers(row: Row) -> str:
 
 def alignments(result: Comparison) -> go.Figure:
     """Each measure's links between the two series, above its cost matrix, band and path."""
-    sheet, styles = Sheet("Alignments", (160, 200), 3), method_styles(result.measures)
+    sheet, styles = Sheet("Alignments", (155, 195), 3), method_styles(result.measures)
     x, y, shaded = result.pair.x, result.pair.y, result.disagreements()
     for row, (name, measure) in zip(result.rows(), result.measures.items(), strict=True):
         links = sheet.panel(f"{shortened(name, 44)}\n{_numbers(row)}", TIME, VALUE)
@@ -38,7 +38,7 @@ def paths(result: Comparison) -> go.Figure:
     """All paths in one chart, shaded where they disagree."""
     sheet, n, m = Sheet("Paths", (340,)), len(result.pair.x), len(result.pair.y)
     panel = sheet.panel("", TIME_X, TIME_Y)
-    panel.boxes([(a - 0.5, b + 0.5) for a, b in result.disagreements()], -0.5, m - 0.5, "paths disagree", HIGHLIGHT)
+    panel.boxes([(a - 0.5, b + 0.5) for a, b in result.disagreements()], -0.5, m - 0.5, "paths disagree", HIGHLIGHT, legend=True)
     panel.segments(0, 0, n - 1, m - 1, "no warping", Style(INK, dash="dot"))
     for name, style in method_styles(result.measures).items():
         draw_path(panel, result.shown(name), name, style, legend=True)
@@ -53,7 +53,7 @@ def scrubber(result: Scrub) -> go.Figure:
     symbol, rows = result.measure.parameter(result.parameter).symbol or result.parameter, result.rows()
 
     def draw(value: Any) -> Sheet:
-        sheet, alignment = Sheet("Scrub", (330,), 2), result.alignments[value].of_channel(result.pair.channel)
+        sheet, alignment = Sheet("Scrub", (270,), 2), result.alignments[value].of_channel(result.pair.channel)
         draw_links(sheet.panel(name, TIME, VALUE), x, y, alignment, style)
         table = sheet.panel("Path", TIME_X, TIME_Y)
         table.segments(0, 0, len(x) - 1, len(y) - 1, "no warping", Style(FAINT))

@@ -30,8 +30,8 @@ def word(result: Patterns) -> go.Figure:
     panel.line(times, values, "window", Style(Y_COLOUR), 1.2, legend=True)
     panel.line(trend_times, trend, "Haar trend", Style("#0072B2", "square"), markers=True, legend=True)
     panel.markers([result.point], [centre], "the point", Style(colour), 9, legend=True)
-    panel.text(trend_times, trend, [symbol + "\n " for symbol in result.word], size=14)
     low, high = min(values.min(), centre - reach.max()), max(values.max(), centre + reach.max())
+    panel.text(trend_times, trend + 0.08 * (high - low), list(result.word), size=14)
     panel.limits(y=(low - 0.05 * (high - low), high + 0.15 * (high - low) + (high == low)))
     return sheet.figure()
 
@@ -50,7 +50,7 @@ def symbols(result: Patterns) -> go.Figure:
     others.limits(y=(-0.5, 1.5))
     strip.limits(y=(0.5, len(result.codes) + 0.5))
     for symbol, colour in zip(SYMBOLS, SYMBOL_COLOURS, strict=True):
-        others.markers([np.nan], [np.nan], symbol, Style(colour, "square"), 10, legend=True)
+        others.key(symbol, Style(colour, "square"))
     for panel in series, strip, others:
         panel.limits(x=(-0.5, len(x) - 0.5))
     return sheet.figure()
@@ -62,7 +62,7 @@ def cost_shares(result: Patterns) -> go.Figure:
     counts = sheet.panel("How often each symbol occurs", "Symbol (a: far below the point, g: far above)", "Share of symbols (%)")
     counts.bars(range(len(SYMBOLS)), 100 * result.shares, "share", SYMBOL_COLOURS)
     counts.ticks("x", range(len(SYMBOLS)), list(SYMBOLS))
-    costs = sheet.panel(f"Shape is {result.shape_share:.0%} of the cost", "Step along the path", "Accumulated cost")
+    costs = sheet.panel(f"Shape is {result.shape_share:.1%} of the cost", "Step along the path", "Accumulated cost")
     steps = np.linspace(0, len(result.value_costs) - 1, min(len(result.value_costs), SCREEN_POINTS)).astype(int)
     value, shape = np.cumsum(result.value_costs)[steps], np.cumsum(result.shape_costs)[steps]
     costs.line(steps, value, "value", Style("#0072B2"), 2, legend=True)

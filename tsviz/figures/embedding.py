@@ -26,7 +26,7 @@ def maps(result: Embedding) -> go.Figure:
         accuracy = "n/a" if found.accuracy is None else f"{found.accuracy:.1%}"
         title = f"{shortened(name, 44)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, trustworthiness {trust}"
         panel = sheet.panel(title, f"{method} 1", f"{method} 2")
-        for place in np.unique(codes % _STYLES):
+        for place in np.unique(codes % _STYLES).tolist():
             at = np.flatnonzero(codes % _STYLES == place)
             legend = 0 < len(data.classes) <= _LEGEND_CLASSES
             label = class_name(data, place) + " and others" * (place + _STYLES < len(data.classes))
@@ -45,7 +45,7 @@ def matrices(result: Embedding) -> go.Figure:
     order = np.argsort(codes, kind="stable")
     shown = np.linspace(0, len(order) - 1, min(len(order), _MATRIX_SIDE)).round().astype(int)
     present, starts, counts = np.unique(codes[order], return_index=True, return_counts=True)
-    near_is_dark = [[1 - place, colour] for place, colour in reversed(BLUES)]  # type: ignore[operator]
+    near_is_dark = [[1 - place, colour] for place, colour in reversed(BLUES)]
     for name, found in result.maps.items():
         distances = found.distances[np.ix_(order[shown], order[shown])]
         limits = np.quantile(distances, (0.02, 0.95))

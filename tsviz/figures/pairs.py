@@ -4,12 +4,13 @@ import numpy as np
 
 from tsviz.engine.sweep import band_limits
 from tsviz.figures.sheet import SCREEN_POINTS, Panel, for_drawing, joined
-from tsviz.figures.theme import HIGHLIGHT, INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
+from tsviz.figures.theme import INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
 from tsviz.measures import Alignment, Measure
 from tsviz.series import resample
 
 TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
 _LINKS = 90
+_MARKER_PEN = "rgba(240,200,30,0.5)"
 
 
 def _spread(count: int, most: int) -> np.ndarray:
@@ -28,7 +29,10 @@ def draw_links(
     height = max(np.ptp(x), np.ptp(y)) or 1.0
     raised = y.max() - x.min() + 0.25 * height
     low, high = y.min() - 0.08 * height, x.max() + raised + 0.08 * height
-    panel.boxes([(a - 0.5, b + 0.5) for a, b in shaded or []], y.max() + 0.125 * height, high, "paths disagree", HIGHLIGHT)
+    if shaded:
+        stretches = [first + for_drawing(x[first : last + 1], 200) for first, last in shaded]
+        heights = joined([x[stretch] + raised for stretch in stretches])
+        panel.line(joined(stretches), heights, "paths disagree", Style(_MARKER_PEN), 8, hover=False, legend=True)
     shown = np.zeros(len(alignment.path), bool)
     shown[_spread(len(shown), _LINKS)] = True
     for kind, dash, colour in ("match", "solid", style.colour), ("merge", "dot", "#0072B2"), ("split", "dash", "#E69F00"):
@@ -60,10 +64,11 @@ def draw_costs(panel: Panel, alignment: Alignment, measure: Measure, n: int, m: 
     assert alignment.grid is not None
     costs = alignment.grid.costs.T
     panel.heat(costs, "cost of a match", SHADE, (0, np.quantile(costs[np.isfinite(costs)][::3], 0.9)), alignment.grid.rows, alignment.grid.columns)
+    panel.key("costly match", Style(SHADE[-1][1], "square"))
     if (window := getattr(measure, "window", 1)) < 1:
         lost = 2 * getattr(measure, "trimmed", 0)
-        edges = [(0, n, offset, n + offset) for offset in np.add(band_limits(n - lost, m - lost, window), (-0.5, 0.5))]
-        panel.segments(*np.transpose(edges), "band", Style(INK, dash="dash"))
+        edges = [(0, offset, n, n + offset) for offset in np.add(band_limits(n - lost, m - lost, window), (-0.5, 0.5))]
+        panel.segments(*np.transpose(edges), "band", Style(INK, dash="dash"), legend=True)
     draw_path(panel, alignment, name, style)
     frame_table(panel, n, m)
 

@@ -47,7 +47,7 @@ def critical_difference(result: Benchmark, test: str = "wilcoxon") -> go.Figure:
     panel.text(means, range(count), [f"  {mean:.3f}" for mean in means], position="middle right")
     for level, (first, last) in enumerate(groups):
         height = count - 0.3 + 0.5 * level
-        panel.segments(means[first] - 0.012 * count, height, means[last] + 0.012 * count, height, "no significant difference", Style(X_COLOUR), 5)
+        panel.segments(means[first] - 0.008 * count, height, means[last] + 0.008 * count, height, "no significant difference", Style(X_COLOUR), 5)
     panel.ticks("y", range(count), [shortened(ranks.methods[method], 40) for method in order], 80)
     panel.ticks("x", range(1, count + 1), [str(rank) for rank in range(1, count + 1)], 15)
     panel.limits((0.9, count + 0.1 + 0.12 * count * (means[-1] > 0.88 * count)), (foot, -0.6))

@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from tsviz.figures.theme import FAINT, INK, Style, escaped, translucent
 
 SCREEN_POINTS = 2000
-_TITLE_LINE, _BELOW, _GAP = 18, 58, 0.075
+_TITLE_LINE, _BELOW, _GAP = 18, 58, 0.08
 
 
 def for_drawing(values: np.ndarray, most: int = SCREEN_POINTS) -> np.ndarray:
@@ -46,7 +46,7 @@ class Panel:
         self.suffix = str(number) if number > 1 else ""
         common = {"zeroline": False, "showgrid": False, "showline": True, "linecolor": INK, "ticks": "outside", "ticklen": 3, "tickcolor": INK, "automargin": True}
         self.x: dict[str, Any] = {**common, "title": {"text": escaped(x), "standoff": 6, "font": {"size": 12}}, "anchor": f"y{self.suffix}"}
-        self.y: dict[str, Any] = {**common, "title": {"text": escaped(y), "standoff": 6, "font": {"size": 12}}, "anchor": f"x{self.suffix}"}
+        self.y: dict[str, Any] = {**common, "title": {"text": escaped(y), "standoff": 10, "font": {"size": 12}}, "anchor": f"x{self.suffix}"}
 
     def _add(self, kind: str, name: str, legend: bool = False, hover: Sequence[str] | bool = True, **trace: Any) -> dict[str, Any]:
         name = escaped(name)
@@ -80,15 +80,20 @@ class Panel:
         marker = {"color": style.colour, "symbol": style.marker, "size": size}
         self._add("scatter", name, x=_array(x), y=_array(y), mode="markers", marker=marker, **extra, **options)
 
+    def key(self, name: str, style: Style) -> None:
+        """A legend entry for what has none of its own."""
+        if name not in self._sheet.in_legend:
+            self.markers([np.nan], [np.nan], name, style, 10, legend=True)
+
     def band(self, x: Any, low: Any, high: Any, name: str, colour: str, opacity: float = 0.16, **options: Any) -> None:
         x, low, high = np.broadcast_arrays(_array(x), _array(low), _array(high))
         known = np.isfinite(low + high)
         outline = {"x": np.r_[x[known], x[known][::-1]], "y": np.r_[low[known], high[known][::-1]]}
         self._area(outline, name, translucent(colour, opacity), **options)
 
-    def boxes(self, spans: Sequence[tuple[float, float]], low: float, high: float, name: str, colour: str) -> None:
+    def boxes(self, spans: Sequence[tuple[float, float]], low: float, high: float, name: str, colour: str, **options: Any) -> None:
         if spans:
-            self._area({"x": joined([(a, b, b, a) for a, b in spans]), "y": joined([(low, low, high, high)] * len(spans))}, name, colour)
+            self._area({"x": joined([(a, b, b, a) for a, b in spans]), "y": joined([(low, low, high, high)] * len(spans))}, name, colour, **options)
 
     def _area(self, outline: dict[str, Any], name: str, colour: str, **options: Any) -> None:
         self._add("scatter", name, hover=False, mode="lines", fill="toself", fillcolor=colour, line={"width": 0, "color": colour}, **outline, **options)

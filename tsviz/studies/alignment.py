@@ -123,7 +123,7 @@ class Comparison(Result):
             return f"{subject}, {row['measure']} gives {row['distance']:.4g}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
         if not apart.any():
             return f"{subject}, the paths stay within {self.tolerance} points of each other.{remark}"
-        return f"{subject}, the paths are over {self.tolerance} points apart on {apart.mean():.0%} of x, shaded yellow.{remark}"
+        return f"{subject}, the paths are over {self.tolerance} points apart on {apart.mean():.0%} of x, marked in yellow.{remark}"
 
 
 def compare(

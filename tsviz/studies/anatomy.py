@@ -106,7 +106,7 @@ class Patterns(Result):
         return [{"symbol": symbol, "share": float(share)} for symbol, share in zip(SYMBOLS, self.shares, strict=True)]
 
     def sentence(self) -> str:
-        return f'Point {self.point} is spelled "{self.word}", and shape makes {self.shape_share:.0%} of the cost along the path to y.'
+        return f'Point {self.point} is spelled "{self.word}", and shape makes {self.shape_share:.1%} of the cost along the path to y.'
 
 
 def patterns(

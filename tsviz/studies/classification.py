@@ -11,7 +11,6 @@ from tsviz.compute.tiling import CELLS_A_SECOND
 from tsviz.data import Dataset
 from tsviz.measures import Measure, label
 from tsviz.progress import Progress
-from tsviz.series import Collection
 from tsviz.studies.result import Result, Row
 
 
@@ -82,19 +81,14 @@ def majority(votes: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _compile(kind: type[Measure]) -> None:
+def compile_for(kind: type[Measure]) -> None:
     """So that compiling never counts as a measure's time."""
     series = np.arange(1024.0).reshape(16, 64)
     if kind.is_built_in():
         nearest(series, series, kind())
 
 
-def split_series(data: Dataset) -> tuple[Collection, Collection]:
-    return data.collection.take(data.train), data.collection.take(data.test)
-
-
 def by_neighbours(data: Dataset, measure: Measure, k: int, progress: Progress) -> Classification:
-    _compile(type(measure))
-    train, test = split_series(data)
-    found = nearest(test, train, measure, k, progress=progress)
+    compile_for(type(measure))
+    found = nearest(data.collection.take(data.test), data.collection.take(data.train), measure, k, progress=progress)
     return Classification(data, label(measure), majority(data.codes[data.train][found.indices]), found.seconds, found)

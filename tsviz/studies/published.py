@@ -78,12 +78,12 @@ def published(source: Any, resamples: int = 1) -> Published:
 
     file = files_of(source)[0]
     table = tables.read(content_of(file), file.suffix, ReadOptions(), archive_file=False)
-    datasets, accuracies = table.text(0), {}
-    for column in range(1, len(table.names)) if table.header else ():
+    datasets, accuracies = table.text([*table.text_columns, 0][0]), {}
+    for column in range(len(table.names)) if table.header and table.text_columns else ():
         if column not in table.text_columns:
             scores = {d: v for d, v in zip(datasets, table.numbers([column])[:, 0].tolist(), strict=True) if not math.isnan(v)}
             if scores and all(0 <= score <= 1 for score in scores.values()):
                 accuracies[table.names[column]] = scores
     if not accuracies or len(set(datasets)) < len(datasets):
-        raise InputError(f"{file.path.name} needs a header of methods, each dataset once in its first column, and accuracies from 0 to 1.")
+        raise InputError(f"{file.path.name} needs a header of methods, a column that names each dataset once, and accuracies from 0 to 1.")
     return Published(file.path.stem, accuracies, resamples)

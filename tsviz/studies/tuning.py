@@ -10,23 +10,33 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.compute import nearest_under_each
+from tsviz.compute import cache, nearest_under_each
 from tsviz.data import Dataset
 from tsviz.errors import InputError, require_whole, unknown
 from tsviz.measures import Measure, as_measure, label
 from tsviz.measures.registry import describe_settings
 from tsviz.progress import Progress, span, stages
-from tsviz.studies.classification import Classification, Classifier, by_neighbours, pair_seconds
+from tsviz.studies.classification import Classification, Classifier, by_neighbours, compile_for, pair_seconds
 from tsviz.studies.result import Result, Row
 
 Grid = Mapping[str, Sequence[Any]] | str | None
 _MOST_SETTINGS = 5000
 
 
-def leave_one_out(data: Dataset, measures: Sequence[Measure], progress: Progress) -> np.ndarray:
-    """Each measure's 1-NN accuracy within the training split. Nothing else of `data` is read."""
-    labels = data.require_classes("Tuning", test=False)[data.train]
-    return (labels[nearest_under_each(data.collection.take(data.train), measures, progress=progress)] == labels).mean(axis=1)
+def leave_one_out(data: Dataset, measures: Sequence[Measure], progress: Progress) -> tuple[np.ndarray, float]:
+    """Each measure's 1-NN accuracy within the training split, and the time that took. Nothing else of `data` is read."""
+    labels, train = data.require_classes("Tuning", test=False)[data.train], data.collection.take(data.train)
+
+    def compute() -> list[np.ndarray]:
+        for kind in dict.fromkeys(map(type, measures)):
+            compile_for(kind)
+        began = time.perf_counter()
+        with cache.bypassed():
+            return [nearest_under_each(train, measures, progress=progress), np.array(time.perf_counter() - began)]
+
+    key = "leave one out", train.digest(), [measure.spec for measure in measures]
+    neighbours, seconds = cache.remember(key, compute) if all(measure.is_built_in() for measure in measures) else compute()
+    return (labels[neighbours] == labels).mean(axis=1), float(seconds)
 
 
 def grid_of(measure: Measure, grid: Grid) -> dict[str, Sequence[Any]]:
@@ -58,6 +68,7 @@ class Tuning(Result):
     parameters: list[str]
     settings: list[Measure]
     scores: np.ndarray  # (datasets, settings): leave-one-out accuracy on the training split
+    seconds: float
     test_scores: np.ndarray | None = None  # for looking at; `best` never reads them
 
     @property
@@ -82,7 +93,7 @@ class Tuning(Result):
                 **({} if self.test_scores is None else {"test accuracy": float(self.test_scores[row, column])}),
             }
             for row, dataset in enumerate(self.datasets)
-            for column, setting in enumerate(self.settings)
+            for column, setting in sorted(enumerate(self.settings), key=lambda each: [getattr(each[1], name) for name in self.parameters])
         ]
 
     def sentence(self) -> str:
@@ -102,8 +113,8 @@ def tune(data: Dataset | Sequence[Dataset], measure: Any, grid: Grid = None, tes
         raise InputError("No dataset is chosen. Choose at least one.")
     values = grid_of(measure, grid)
     settings = settings_of(measure, values)
-    scores = [leave_one_out(each, settings, report) for each, report in stages(datasets, span(progress, 0, 0.4 if test else 1))]
-    tuning = Tuning([each.name for each in datasets], list(values), settings, np.array(scores))
+    scores, seconds = zip(*(leave_one_out(each, settings, report) for each, report in stages(datasets, span(progress, 0, 0.4 if test else 1))), strict=True)
+    tuning = Tuning([each.name for each in datasets], list(values), settings, np.array(scores), sum(seconds))
     if not test:
         return tuning
     for each in datasets:
@@ -139,8 +150,6 @@ class Tuned(Classifier):
         return len(data.train) * (sum(pair_seconds(data, each) for each in settings) * len(data.train) / 2 + pair_seconds(data, self.measure) * len(data.test))
 
     def classify(self, data: Dataset, progress: Progress) -> Classification:
-        began = time.perf_counter()
-        best = tune(data, self.measure, self.grid, progress=span(progress, 0, 0.8)).best
-        tuning_seconds = time.perf_counter() - began
-        result = by_neighbours(data, best, 1, span(progress, 0.8, 1))
-        return dataclasses.replace(result, name=self.name, seconds=result.seconds + tuning_seconds, learned=best)
+        tuning = tune(data, self.measure, self.grid, progress=span(progress, 0, 0.8))
+        result = by_neighbours(data, tuning.best, 1, span(progress, 0.8, 1))
+        return dataclasses.replace(result, name=self.name, seconds=result.seconds + tuning.seconds, learned=tuning.best)

@@ -1,7 +1,6 @@
 """A classifier with no settings: nearest neighbours under many measures, weighted by leave-one-out accuracy."""
 
 import itertools
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,21 +12,35 @@ from tsviz.data.distortions import moments
 from tsviz.measures import ADTW, DDTW, DTW, MPDTW, MSM, Measure, ShapeDTW, label
 from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection
-from tsviz.studies.classification import Classification, Classifier, pair_seconds, split_series
+from tsviz.studies.classification import Classification, Classifier, pair_seconds
 from tsviz.studies.result import Result, Row
 from tsviz.studies.tuning import leave_one_out
 
-_POWER = 8
-_SEATS = 32
-_WINDOWS = (0.03, 0.12, 1)
+# The pool, the power and the seats were chosen by cross-validation within training splits.
+_POWER = 32
+_SEATS = 40
+_NARROW = (0.03, 0.12)
+_ORDINARY_SCALE = 0.5, 1.5
 
 
 def candidates(train: Collection) -> list[Measure]:
-    """The same settings for every dataset, in units of its typical standard deviation."""
-    unit = float(f"{moments(train)[1].mean():.1g}") or 1.0
-    weights = [alpha * unit**2 / (alpha * unit**2 + 1 - alpha) for alpha in (0.002, 0.02, 0.22)]
-    patterns = itertools.product((0.015, 0.045, 0.15), weights, (10, 22, 44), _WINDOWS)
-    found: list[Measure] = [MPDTW(epsilon * unit, alpha, length, window=window) for epsilon, alpha, length, window in patterns]
+    """The same 84 settings for every dataset, in units of its typical standard deviation."""
+    unit = float(np.clip(moments(train)[1].mean() or 1, 1e-40, 1e40))
+    unit = 1.0 if _ORDINARY_SCALE[0] < unit < _ORDINARY_SCALE[1] else float(f"{unit:.1g}")
+    alphas = [float(f"{alpha * unit**2 / (alpha * unit**2 + 1 - alpha):.12g}") for alpha in (0.02, 0.22, 0.002)]
+    patterns = itertools.product((0.045, 0.015, 0.15), alphas, (22, 10, 44), _NARROW)
+    shapes = itertools.product((("hog1d", 30), ("hog1d", 10), ("hog1d", 60), ("slope", 10), ("slope", 30)), _NARROW)
+    found: list[Measure] = [
+        *(MPDTW(0.045 * unit, alpha) for alpha in alphas),
+        ShapeDTW(),
+        ShapeDTW("slope", 10),
+        *(MSM(c * unit) for c in (0.01, 0.1, 0.5, 2)),
+        *(ADTW(penalty * unit**2) for penalty in (0.001, 0.01, 0.1, 1)),
+        *(DTW(window) for window in (0, *_NARROW, 1)),
+        *(DDTW(window) for window in (*_NARROW, 1)),
+        *(ShapeDTW(*described, window=window) for described, window in shapes),
+        *(MPDTW(epsilon * unit, alpha, length, window=window) for epsilon, alpha, length, window in patterns),
+    ]
     return [measure for measure in found if measure.least_length <= train.lengths.min()]
 
 
@@ -51,39 +64,45 @@ class Vote(Classifier):
         return "vote"
 
     def learn(self, data: Dataset, progress: Progress = None) -> list[Voter]:
+        return self._learn(data, progress)[0]
+
+    def _learn(self, data: Dataset, progress: Progress) -> tuple[list[Voter], float]:
         data.require_classes("Voting", test=False)
         measures = candidates(data.collection.take(data.train))
-        accuracies = leave_one_out(data, measures, progress)
+        accuracies, seconds = leave_one_out(data, measures, progress)
         seated = np.argsort(-accuracies, kind="stable")[:_SEATS]
-        weights = np.maximum(accuracies[seated], 1e-6) ** _POWER
-        return [Voter(measures[k], float(accuracies[k]), float(weight)) for k, weight in zip(seated, weights / weights.sum(), strict=True)]
+        weights = np.maximum(accuracies[seated] / (accuracies.max() or 1), 1e-3) ** _POWER
+        return [Voter(measures[k], float(accuracies[k]), float(weight)) for k, weight in zip(seated, weights / weights.sum(), strict=True)], seconds
 
     def core_seconds(self, data: Dataset) -> float:
-        return pair_seconds(data, MPDTW()) * len(data.train) * (20 * len(data.train) + 6 * len(data.test))
+        return pair_seconds(data, MPDTW()) * len(data.train) * (14 * len(data.train) + 5 * len(data.test))
 
     def classify(self, data: Dataset, progress: Progress) -> Classification:
-        began, share = time.perf_counter(), 3 * len(data.train) / (3 * len(data.train) + len(data.test))
-        voters = self.learn(data, span(progress, 0, share))
-        neighbours, _ = _poll(data, voters, split_series(data)[1], span(progress, share, 1))
-        return Classification(data, self.name, _tally(data, voters, neighbours).argmax(axis=1), time.perf_counter() - began, learned=voters)
+        share = 2 * len(data.train) / (2 * len(data.train) + len(data.test))
+        voters, seconds = self._learn(data, span(progress, 0, share))
+        queries, totals = data.collection.take(data.test), np.zeros((len(data.test), len(data.classes)))
+        undecided, to_come = np.arange(len(queries)), 1.0
+        for voter, report in stages(voters, span(progress, share, 1)):
+            # A series whose lead exceeds all the weight still to come needs no more votes.
+            if len(undecided := undecided[_lead(totals[undecided]) <= to_come + 1e-9]):
+                neighbours, _, spent = _poll(data, voter, queries.take(undecided), report)
+                totals[undecided, data.codes[neighbours]] += voter.weight * (neighbours >= 0)
+                seconds, to_come = seconds + spent, to_come - voter.weight
+        return Classification(data, self.name, totals.argmax(axis=1), seconds, learned=voters)
 
 
-def _poll(data: Dataset, voters: list[Voter], queries: Collection, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """(voters, queries): each voter's nearest training series, and its distance. A voter abstains (-1) on a series too short for it."""
-    train = data.collection.take(data.train)
-    neighbours, distances = np.full((len(voters), len(queries)), -1), np.full((len(voters), len(queries)), np.nan)
-    for (row, voter), report in stages(list(enumerate(voters)), progress):
-        if len(able := np.flatnonzero(queries.lengths >= voter.measure.least_length)):
-            found = nearest(queries.take(able), train, voter.measure, progress=report)
-            neighbours[row, able], distances[row, able] = data.train[found.indices[:, 0]], found.distances[:, 0]
-    return neighbours, distances
+def _lead(totals: np.ndarray) -> np.ndarray:
+    return np.ptp(np.sort(totals, axis=1)[:, -2:], axis=1)
 
 
-def _tally(data: Dataset, voters: list[Voter], neighbours: np.ndarray) -> np.ndarray:
-    totals = np.zeros((neighbours.shape[1], len(data.classes)))
-    for voter, chosen in zip(voters, neighbours, strict=True):
-        totals[np.arange(len(chosen)), data.codes[chosen]] += voter.weight * (chosen >= 0)
-    return totals
+def _poll(data: Dataset, voter: Voter, queries: Collection, progress: Progress) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each query's nearest training series, its distance, and the time taken. A voter abstains (-1) on a series too short for it."""
+    neighbours, distances = np.full(len(queries), -1), np.full(len(queries), np.nan)
+    if not len(able := np.flatnonzero(queries.lengths >= voter.measure.least_length)):
+        return neighbours, distances, 0.0
+    found = nearest(queries.take(able), data.collection.take(data.train), voter.measure, progress=progress)
+    neighbours[able], distances[able] = data.train[found.indices[:, 0]], found.distances[:, 0]
+    return neighbours, distances, found.seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +114,7 @@ class Ballot(Result):
     distances: np.ndarray
 
     def shares(self) -> dict[str, float]:
-        totals = _tally(self.data, self.voters, self.neighbours[:, None])[0]
+        totals = np.bincount(self.data.codes[self.neighbours], [voter.weight for voter in self.voters])
         return {self.data.classes[place]: float(totals[place] / totals.sum()) for place in np.argsort(-totals, kind="stable") if totals[place]}
 
     def rows(self) -> list[Row]:
@@ -113,6 +132,7 @@ def ballot(data: Dataset, series: int, *, progress: Progress = None) -> Ballot:
     """Every vote that `Vote` casts for one series."""
     query = Collection.single(data.collection[data.index(series)])
     voters = Vote().learn(data, span(progress, 0, 0.9))
-    neighbours, distances = (each[:, 0] for each in _poll(data, voters, query, span(progress, 0.9, 1)))
+    polls = [_poll(data, voter, query, report) for voter, report in stages(voters, span(progress, 0.9, 1))]
+    neighbours, distances = (np.concatenate([poll[part] for poll in polls]) for part in (0, 1))  # type: ignore[call-overload]
     cast: Any = neighbours >= 0
     return Ballot(data, series, list(itertools.compress(voters, cast)), neighbours[cast], distances[cast])

@@ -1,6 +1,6 @@
 """What every page shares: the menu, the sidebar, and the handling of bad input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,7 +20,7 @@ _STYLE = """<style>
 [data-testid="stVerticalBlock"] { gap: 0.65rem }
 [data-testid="stPageLink"] a { padding: 0 0.55rem }
 .st-key-menu { border-bottom: 1px solid rgba(125, 132, 141, 0.3); padding: 0.3rem 2rem 0.6rem 0.6rem }
-h1 { font-size: 1.5rem !important; padding: 0 0 0.9rem !important }
+h1 { font-size: 1.5rem !important; padding: 0.3rem 0 1.3rem !important }
 h3 { font-size: 1.1rem !important; padding: 0.4rem 0 0.9rem !important }
 </style>"""
 
@@ -34,19 +34,20 @@ def _menu(script: Path) -> None:
 
 
 @contextmanager
-def page(script: str, title: str, purpose: str) -> Iterator[sidebar.Choices]:
-    """Wraps a page's whole body. `purpose` says in one sentence what the page shows."""
+def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[sidebar.Choices]:
+    """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs."""
     st.set_page_config(page_title=f"{title} · tsviz", page_icon=str(Path(__file__).with_name("icon.svg")), layout="wide")
     st.html(_STYLE)
     _menu(Path(script))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
         st.caption(purpose)
+        view = state.segments("View", title.lower(), views, label_visibility="collapsed") if views else ""
     notice = st.empty()
     token = on_compile.set(lambda: notice.info("Compiling for this processor. This takes a few seconds, once; later starts skip it."))
     try:
         try:
-            choices = sidebar.draw(notice)
+            choices = sidebar.draw(notice, view)
         except InputError as error:
             text.refuse(error)
             st.stop()

@@ -52,7 +52,8 @@ def study(
     recipe = Recipe.of(function, data, arguments)
     recent = st.session_state.setdefault("recent", LRUCache(6))
     if (key := recipe.to_json()) not in recent:
-        _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)
+        if seconds > PATIENCE_SECONDS:
+            _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)
         with progress_bar("Computing. Changing any control stops this.") as progress:
             recent[key] = function(data, **arguments, progress=progress, **({"on_update": on_update} if on_update else {}))
     return Run(recent[key], recipe)

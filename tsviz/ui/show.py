@@ -70,8 +70,12 @@ def table(rows: list[Row], name: str, **options: Any) -> Any:
 
 
 def _formats(rows: list[Row]) -> dict[str, Any]:
-    numbers = {name: [row[name] for row in rows if isinstance(row[name], float) and row[name]] for name in (rows[0] if rows else ())}
-    return {name: st.column_config.NumberColumn(format="%.3f" if min(map(abs, values)) >= 5e-4 else "%.2g") for name, values in numbers.items() if values}
+    numbers = {name: [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]] for name in (rows[0] if rows else ())}
+    return {
+        name: st.column_config.NumberColumn(format="%.2g" if min(values) < 5e-4 else "%.0f" if all(each > 1 and each.is_integer() for each in values) else "%.3f")
+        for name, values in numbers.items()
+        if values
+    }
 
 
 def live(place: Any, draw: Callable[..., go.Figure]) -> Callable[[Any], None]:

@@ -24,6 +24,7 @@ class Choices:
     channel: int
     seed: int
     snr: float | None
+    view: str
 
     def _prepared(self, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
         if isinstance(self.loaded, InputError):
@@ -135,7 +136,7 @@ def _dataset(notice: Any) -> Dataset | InputError:
         return error
 
 
-def draw(notice: Any) -> Choices:
+def draw(notice: Any, view: str) -> Choices:
     with st.sidebar:
         st.subheader("tsviz", anchor=False)
         loaded, channel = _dataset(notice), 0
@@ -163,4 +164,4 @@ def draw(notice: Any) -> Choices:
         (noisy, "distorted", {"kind": "noise", "level": snr, "seed": seed}),
     ]
     steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
-    return Choices(loaded, steps, slots, channel, seed, snr)
+    return Choices(loaded, steps, slots, channel, seed, snr, view)

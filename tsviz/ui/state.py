@@ -50,7 +50,7 @@ def read(name: str, default: Value, parse: Callable[[str], Value]) -> Value:
     return value
 
 
-def control(widget: Callable[..., Any], label: str, name: str, value: Value, then: Callable[[], object] | None = None, **options: Any) -> Value:
+def control(widget: Callable[..., Any], label: str, name: str, value: Value, /, then: Callable[[], object] | None = None, **options: Any) -> Value:
     """Draw a widget that shows `value`, and that writes to the view when it is changed."""
     key = f"control.{name}"
 

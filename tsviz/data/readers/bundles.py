@@ -105,10 +105,8 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
             sides.setdefault((str(file.path.parent / (rest.strip("_- .") or "_")), file.suffix), {})[found[-1][1].lower()] = file
     pairs = sorted((key for key in sides if len(sides[key]) == 2), key=lambda key: (len(key[0]), [*SUFFIXES, key[1]].index(key[1])))
     if not pairs:
-        if len(sides) == len(files) and len({side for each in sides.values() for side in each}) == 2 == len(files):
-            both = {side: file for each in sides.values() for side, file in each.items()}
-            return both["train"], both["test"]
-        return None
+        both = {found.lower(): file for file in files for found in _SPLIT.findall(str(file.path))[-1:]}
+        return (both["train"], both["test"]) if len(both) == len(files) == 2 else None
     stem = pairs[0][0]
     if others := [name for name, _ in pairs if not re.fullmatch(re.escape(stem) + r"(_eq|_nmv|Dimension\d+)*", name)]:
         if all(re.search(r"\d$", name) for name, _ in pairs) and len(pairs) * 2 > len(files) // 2 and len(files) > 4:

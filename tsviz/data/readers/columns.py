@@ -40,7 +40,7 @@ def stem(name: str) -> str:
 
 
 def repeats(table: Table, column: int) -> bool:
-    return table.codes(column).max() + 1 < len(table.frame)
+    return table.distinct(column) < len(table.frame)
 
 
 def named_columns(table: Table, options: ReadOptions) -> Columns:
@@ -76,20 +76,14 @@ def _fits(table: Table, role: str, column: int) -> bool:
     if role == "split":
         return {text.lower().removesuffix("ing") for text in table.text(column, np.unique(table.codes(column), return_index=True)[1])} <= {"train", "test"}
     if role == "index":
-        return column == 0 and (column in table.text_columns or _is_whole(table, column) or table.frame[column].is_monotonic_increasing)
+        return column == 0 and (column in table.text_columns or table.is_whole(column) or table.frame[column].is_monotonic_increasing)
     if role in ("channel", "id"):
-        return column in table.text_columns or (_is_whole(table, column) and (role == "id" or table.names[column].casefold() in ("channel", "dim", "dimension")))
+        return column in table.text_columns or (table.is_whole(column) and (role == "id" or table.names[column].casefold() in ("channel", "dim", "dimension")))
     return True
 
 
-def _is_whole(table: Table, column: int) -> bool:
-    values = table.numbers([column])
-    values = values[~np.isnan(values)]
-    return bool(values.size and (values == np.round(values)).all())
-
-
 def counts_rows(table: Table, column: int) -> bool:
-    if column in table.text_columns or len(table.frame) < 2:
+    if column in table.stored_as_text or len(table.frame) < 2:
         return False
     values = table.numbers([column])[:, 0]
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
@@ -107,6 +101,8 @@ def layout_of(table: Table, columns: Columns) -> str:
         raise InputError("It has no column of numbers. If it should have, name its separator or decimal mark.")
     rows, names = len(table.frame), [table.names[k] for k in numeric]
     points = table.header is not None and names_are_points(table, numeric)
+    if table.classes:
+        return "columns"
     if table.header and len(set(names)) < len(names) and not (columns.label is not None and repeats(table, columns.label)):
         return "columns"
     keys = [*columns.ids, *(k for k in (columns.label, columns.group, columns.channel) if k is not None), *(k for k in columns.rest if k in table.text_columns)]
@@ -114,7 +110,8 @@ def layout_of(table: Table, columns: Columns) -> str:
     if columns.time is not None:
         if many_points and keys and not (columns.ids and repeats(table, columns.time) and repeats(table, columns.ids[0])):
             return "rows"
-        return "long" if keys or repeats(table, columns.time) else "columns"
+        remarks = [k for k in columns.rest if k in table.text_columns and not _marks_stretches(table, k)]
+        return "long" if len(keys) > len(remarks) or repeats(table, columns.time) else "columns"
     if columns.ids and all(repeats(table, k) for k in columns.ids) and not many_points:
         if points and len(numeric) > 3:
             raise InputError(f"{table.names[columns.ids[0]]} repeats, so a row could be a series or one observation. Say which (layout: rows or long).")
@@ -133,8 +130,24 @@ def layout_of(table: Table, columns: Columns) -> str:
     return "rows"
 
 
+def _marks_stretches(table: Table, column: int) -> bool:
+    """Such as the name of each run in one continuous log."""
+    codes = table.codes(column)
+    return bool(codes.min() >= 0 and (np.diff(codes) >= 0).all() and 1 < table.distinct(column) <= len(codes) / 2)
+
+
+def in_numbered_order(table: Table, columns: list[int]) -> list[int]:
+    """Tools that sort names as text give t0, t1, t10, t2."""
+    found = [re.fullmatch(r"\D*(\d{1,9})", name) for name in (table.header[k] for k in columns)] if table.header else [None]
+    places = [int(each[1]) for each in found if each]
+    if len(set(places)) < len(found) or places in (sorted(places), sorted(places, reverse=True)):
+        return columns
+    table.notes.append("The columns were put in the order of the numbers in their names.")
+    return [column for _, column in sorted(zip(places, columns, strict=True))]
+
+
 def _class_like(table: Table, column: int) -> bool:
-    return _is_whole(table, column) and table.codes(column).max() + 1 <= max(2, len(table.frame) / 2)
+    return table.is_whole(column) and table.distinct(column) <= max(2, len(table.frame) / 2)
 
 
 def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> None:
@@ -147,7 +160,7 @@ def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> 
         aside += [k for k in numeric if stem(table.names[k]) != common and table.header and table.header[k]]
     elif not table.archive_file and len(numeric) > 2 and options.id is None and counts_rows(table, numeric[0]):
         has_class = aside or columns.label is not None or _class_like(table, numeric[1]) or _class_like(table, numeric[-1])
-        if len(table.frame) >= 6 or (has_class and len(table.frame) >= 3 and not _is_whole(table, numeric[len(numeric) // 2])):
+        if len(table.frame) >= 6 or (has_class and len(table.frame) >= 3 and not table.is_whole(numeric[len(numeric) // 2])):
             columns.give("index", numeric.pop(0))
     if columns.label is None and options.label is None:
         likely = [k for k in aside if (repeats(table, k) if k in table.text_columns else _class_like(table, k))]
@@ -173,17 +186,16 @@ def _numeric_class(table: Table, numeric: list[int]) -> int | None:
     if len(numeric) < 2:
         return None
     first, last = numeric[0], numeric[-1]
-    if table.archive_file and table.header is None and _is_whole(table, first):
+    if table.archive_file and table.header is None and table.is_whole(first):
         return first
-    values = table.numbers([first, last])
-    whole = [k for k, column in zip((first, last), values.T, strict=True) if _is_whole(table, k) and (k == first or not np.isnan(column).any())]
+    whole = [k for k in (first, last) if table.is_whole(k) and (k == first or table.codes(k).min() >= 0)]
     inner = table.frame.iloc[:200, numeric[1:-1]].select_dtypes("number").to_numpy(float, na_value=np.nan)
     all_whole = bool((np.nan_to_num(inner) % 1 == 0).all())
-    distinct = {k: len(np.unique(table.numbers([k]))) for k in whole}
+    distinct = {k: table.distinct(k) for k in whole}
     if not all_whole:  # whole numbers at one end stand out, unless they are a constant start or end of zero
-        likely = [k for k in whole if distinct[k] > 1] or [k for k in whole if table.numbers([k]).any() or (k == first and table.class_first)]
+        likely = [k for k in whole if distinct[k] > 1] or [k for k in whole if table.text(k, [0]) != ["0"] or (k == first and table.class_first)]
     else:
-        likely = [k for k in whole if 1 < distinct[k] <= max(2, len(values) / 2)]
+        likely = [k for k in whole if 1 < distinct[k] <= max(2, len(table.frame) / 2)]
         usual = np.median([len(np.unique(column)) for column in inner.T]) if inner.size else 0
         if table.class_first and first in whole and (likely != [last] or distinct[last] * 2 > distinct[first]):
             return first

@@ -22,6 +22,7 @@ class Dialect:
     separator: str
     decimal: str
     names: list[str] | None
+    classes: list[str] | None  # from a second header row, when each column is a series
     first_line: int  # of the data, from 0
     start: int  # of that line in the text
     skipped: list[str]
@@ -36,6 +37,17 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             yield next(csv.reader([line.strip() if separator == " " else line], delimiter=separator, skipinitialspace=True))
 
 
+def joined_cells(text: str) -> str:
+    """With spaces for the line breaks inside quoted cells, so that a line is a row."""
+    parts = text.split('"')
+    if len(parts) % 2 == 0 or "\n" not in "".join(parts[1::2]):
+        return text
+    for k in range(1, len(parts), 2):
+        if parts[k - 1][-1:] in ("", "\n", *SEPARATORS.values()):
+            parts[k] = parts[k].replace("\n", " ")
+    return '"'.join(parts)
+
+
 def _ends(cells: list[str]) -> list[str]:
     """Enough of a wide row to judge it by."""
     return cells if len(cells) <= _SAMPLE_CELLS else cells[: _SAMPLE_CELLS - 4] + cells[-4:]
@@ -47,20 +59,27 @@ def sniff(text: str, options: ReadOptions, archive_file: bool) -> Dialect:
     separator = SEPARATORS[options.separator] if options.separator else _separator(lines)
     rows = [[cell.strip() for cell in row] for row in split_lines(lines, separator)]
     header, first = _header_and_first_row(rows, options, archive_file)
-    names = None if header is None else rows[header]
+    names, classes = None if header is None else rows[header], None
     if names and first < len(rows) - 1 and rows[first] and role_of(rows[first][0]) == "label" and role_of(names[0]) in ("time", "index"):
-        names, first = names[:1] + rows[first][1:], first + 1  # one series a column, with a row of classes
+        classes, first = rows[first], first + 1
+    skipped = lines[: first if header is None else header]
+    if names and first < len(rows) - 1 and _is_units(rows[first], rows[first + 1]):
+        skipped, first = [*skipped, lines[first]], first + 1
     if first >= len(rows):
         raise InputError("It has no rows of numbers. Give a table with one series a row, one a column, or one observation a row.")
     decimal = options.decimal or _decimal([cell for row in rows[first:] for cell in _ends(row)], separator)
     start = sample[first].start()
-    return Dialect(separator, decimal, names, text.count("\n", 0, start), start, lines[: first if header is None else header])
+    return Dialect(separator, decimal, names, classes, text.count("\n", 0, start), start, skipped)
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that yields the most numbers; the comma and the space, which also occur inside cells, lose ties."""
+    """The one that puts the most digits into numbers; the comma and the space, which also occur inside cells, lose ties."""
     starts = [line[:1000] for line in lines[-20:]]
-    return max(SEPARATORS.values(), key=lambda mark: sum(is_number(cell) for row in split_lines(starts, mark) for cell in row))
+
+    def digits(mark: str) -> int:
+        return sum(sum(map(str.isdigit, cell)) for row in split_lines(starts, mark) for cell in row if is_number(cell))
+
+    return max([mark for mark in SEPARATORS.values() if any(mark in line for line in starts)] or "\t", key=digits)
 
 
 def _decimal(cells: list[str], separator: str) -> str:
@@ -82,6 +101,12 @@ def _filled(row: list[str]) -> int:
 def _is_words(row: list[str]) -> bool:
     """No numbers, and no marks for missing ones either."""
     return not any(map(is_number, _ends(row))) and not any(cell and cell.lower() in MISSING for cell in _ends(row)[1:-1] or row[1:])
+
+
+def _is_units(row: list[str], below: list[str]) -> bool:
+    """A second header row: no numbers, and words where the next row has numbers."""
+    words = [k for k, cell in enumerate(row[:_SAMPLE_CELLS]) if cell.lower() not in MISSING and k < len(below) and is_number(below[k])]
+    return not any(map(is_number, _ends(row))) and any(words)
 
 
 def _header_and_first_row(rows: list[list[str]], options: ReadOptions, archive_file: bool) -> tuple[int | None, int]:
@@ -122,7 +147,7 @@ def _is_header(row: list[str], below: list[list[str]], archive_file: bool) -> bo
     counts = len(numbers) > 1 and numbers in ([str(k + start) for k in range(len(numbers))] for start in (0, 1))
     if not counts or words != unseen or (archive_file and not words and row[0] == "1"):
         return False
-    decimals_below = any(re.search(r"\d[.,]\d", cell) for other in below for cell in _ends(other)[1:])
+    decimals_below = any(re.search(r"[.,]\d", cell) for other in below for cell in _ends(other)[1:])
     if row[0] == "" or len(numbers) >= 8 or (decimals_below and (numbers[0] == "0" or len(numbers) > 4)):
         return True
     if numbers[0] == "0" and not words and not archive_file:

@@ -6,7 +6,7 @@ import pandas as pd
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, ReadOptions
 from tsviz.data.raw import UNEVEN, Raw
-from tsviz.data.readers.columns import Columns, counts_rows, find_class_in_rows, layout_of, leave_out, named_columns
+from tsviz.data.readers.columns import Columns, counts_rows, find_class_in_rows, in_numbered_order, layout_of, leave_out, named_columns
 from tsviz.data.readers.tables import Table
 from tsviz.data.readers.times import read_times
 from tsviz.errors import InputError
@@ -66,6 +66,7 @@ def _values(table: Table, columns: Columns) -> np.ndarray:
 def _rows(table: Table, columns: Columns, options: ReadOptions) -> Raw:
     require_within("series", len(table.frame))
     find_class_in_rows(table, columns, options)
+    columns.rest = in_numbered_order(table, columns.rest)
     raw = _describe(Raw(Collection.of_block(_values(table, columns)[:, None]), table.row), table, columns, np.arange(len(table.frame)))
     if raw.labels and raw.labels[-1].casefold() in ("total", "sum", "mean", "average") and raw.labels.count(raw.labels[-1]) == 1:
         raise InputError(f"{table.row(-1)} looks like a summary ({raw.labels[-1]!r}), not a series. Remove it, or rename its class.")
@@ -93,10 +94,11 @@ def _columns(table: Table, columns: Columns, options: ReadOptions) -> Raw:
     names = [table.names[k] for k in columns.rest]
     raw = Raw(Collection.of_block(_values(table, columns)[order].T[:, None]), lambda index: f"The series in {names[index]}")
     columns.label, columns.ids = None, []
-    if len(set(names)) < len(names) and options.label != NONE:
-        raw.labels, raw.facts["label"] = names, "the header"
-    elif table.header:
-        raw.names = names
+    repeated = len(set(names)) < len(names)
+    if (table.classes or repeated) and options.label != NONE:
+        raw.labels = [table.classes[k] if k < len(table.classes) else "" for k in columns.rest] if table.classes else names
+        raw.facts["label"] = "the header"
+    raw.names = names if table.header and not repeated else None
     return raw
 
 
@@ -115,13 +117,13 @@ def _series_key(table: Table, columns: Columns, options: ReadOptions) -> np.ndar
     """The fewest columns under which no time repeats, trying named ids first."""
     if options.id is not None or columns.time is None:
         return _key(table, columns.ids)
-    texts = [k for k in columns.rest if k in table.text_columns and table.codes(k).min() >= 0]
+    texts = [k for k in columns.rest if k in table.text_columns and table.codes(k).min() >= 0 and table.distinct(k) <= len(table.frame) / 2]
     outer = [k for k in (columns.group, columns.split, columns.label) if k is not None]
     counters = [k for k in columns.rest[:-1] if not columns.ids and not texts and table.frame[k].dtype.kind == "i"][:1]
     if len(columns.ids) == 1 and not texts and not outer:
         return _key(table, columns.ids)
     moments = _key(table, [k for k in (columns.time, columns.channel) if k is not None])
-    choices = [columns.ids] if columns.ids else sorted(([k] for k in texts + counters), key=lambda each: -table.codes(each[0]).max())
+    choices = [columns.ids] if columns.ids else sorted(([k] for k in texts + counters), key=lambda each: -table.distinct(each[0]))
     for choice in [*choices, *([*columns.ids, k] for k in outer + texts if columns.ids), columns.ids + texts + outer]:
         key = _key(table, choice)
         combined = key * (moments.max() + 1) + moments
@@ -201,7 +203,7 @@ def _settle_the_rest(table: Table, columns: Columns, options: ReadOptions, key: 
         if several and (cells[:1000] == cells[firsts][key[:1000]]).all() and (cells == cells[firsts][key]).all():
             steady.append(k)
     steady = steady if len(steady) < len(columns.rest) else [k for k in steady if k in table.text_columns]
-    likely = [k for k in steady if 0 < table.codes(k).max() < len(firsts) - 1]
+    likely = [k for k in steady if 1 < table.distinct(k) < len(firsts)]
     if columns.label is None and options.label is None and likely:
         if len(likely) > 1:
             raise InputError(f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none.")

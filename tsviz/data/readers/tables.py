@@ -13,7 +13,7 @@ from pyarrow import csv as arrow_csv
 
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, ReadOptions
-from tsviz.data.readers.dialect import sniff, split_lines
+from tsviz.data.readers.dialect import joined_cells, sniff, split_lines
 from tsviz.data.readers.roles import role_of
 from tsviz.data.readers.sources import open_zip, readable
 from tsviz.data.readers.text import decode, number
@@ -29,6 +29,7 @@ class Table:
     frame: pd.DataFrame
     header: list[str] | None
     decimal: str = "point"
+    classes: list[str] | None = None
     class_first: bool = False  # by the archive's convention, which .tsv and .txt files follow
     archive_file: bool = False
     notes: list[str] = field(default_factory=list)
@@ -91,6 +92,16 @@ class Table:
                 values[:, place] = self._parsed(k)
         return values
 
+    def is_whole(self, column: int) -> bool:
+        """Whether its numbers are all whole. Text does not count, as classes may be 1, 2 and "other"."""
+        cells = self.frame[column].dropna().unique()
+        values = np.array([number(str(cell), self.decimal) for cell in cells] if column in self.stored_as_text else cells, float)
+        values = values[np.isfinite(values)]
+        return bool(values.size and (values % 1 == 0).all())
+
+    def distinct(self, column: int) -> int:
+        return int(self.codes(column).max()) + 1
+
     def _parsed(self, column: int) -> np.ndarray:
         codes, cells = pd.factorize(self.frame[column])
         values = [cell if isinstance(cell, int | float) else number(str(cell), self.decimal) for cell in cells.tolist()]
@@ -116,6 +127,7 @@ def read(content: bytes, suffix: str, options: ReadOptions, archive_file: bool) 
 
 def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
     with readable("a table"):
+        text = joined_cells(text)
         dialect = sniff(text, options, archive_file)
         body, separator = text[dialect.start :].rstrip("\n \x1a") + "\n", dialect.separator
         width = len(next(split_lines([body[: body.index("\n")]], separator)))
@@ -133,8 +145,9 @@ def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
         frame = parsed.to_pandas()
     frame.index = pd.RangeIndex(dialect.first_line + 1, dialect.first_line + 1 + len(frame))
     table = _tidy(frame, dialect.names, dialect.decimal)
+    table.classes = dialect.classes
     if skipped := [line for line in dialect.skipped if not line.startswith("sep=")]:
-        table.notes.append(f"Skipped {len(skipped)} line(s) above the table, from {skipped[0].strip().rstrip(separator)[:60]!r}.")
+        table.notes.append(f"Skipped {len(skipped)} line(s) above the data, from {skipped[0].strip().strip(dialect.separator)[:60]!r}.")
     return table
 
 
@@ -144,7 +157,7 @@ def _parse(body: str, separator: str, decimal: str, width: int) -> pa.Table:
     table = arrow_csv.read_csv(
         pa.BufferReader(body.encode()),
         arrow_csv.ReadOptions(column_names=names, block_size=min(1 << 30, max(1 << 21, width * 20_000))),
-        arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values='"' in body),
+        arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(null_values=["", "?"], true_values=[], false_values=[], decimal_point="," if decimal == "comma" else "."),
     )
     return table.cast(pa.schema([each.with_type(pa.float64()) if each.type == pa.null() else each for each in table.schema]))
@@ -238,7 +251,7 @@ def _sheet_as_text(content: bytes, wanted: str | None) -> str:
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
         for row in sheets[found[0] if found else next(iter(sheets))].values:
             require_within("values", cells := cells + len(row))
-            writer.writerow([" ".join(cell.split("\n")) if isinstance(cell, str) else cell for cell in row] if any(cell is not None for cell in row) else [])
+            writer.writerow(row if any(cell is not None for cell in row) else [])
         return text.getvalue()
 
 

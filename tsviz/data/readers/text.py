@@ -1,8 +1,9 @@
 """Text, and numbers as people write them."""
 
 import re
+import unicodedata
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from tsviz.errors import InputError
 
@@ -16,14 +17,13 @@ _GROUPED = {
 
 
 def decode(content: bytes, encoding: str | None) -> str:
-    match = from_bytes(content, cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"], threshold=99, preemptive_behaviour=False).best()
-    text = "\0" if match is None else str(match)
+    text = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if re.search("[\0-\x08]", text[:4096]):
         raise InputError("It is not text, but a picture or other binary file, or text in another encoding. Give a table of numbers, or name the encoding.")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if text.isspace() or not text:
         raise InputError("The file is empty.")
-    return text
+    return unicodedata.normalize("NFC", text)
 
 
 def number(cell: str, decimal: str = "point") -> float | None:

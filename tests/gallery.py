@@ -1,0 +1,38 @@
+"""One way to make each figure: its study, the study's arguments, and the figure's own."""
+
+from tsviz import figures, studies
+
+TWO = {"measures": ["dtw:window=0.2", "mpdtw"]}
+BOARD = {"methods": ["euclidean", "dtw", "mpdtw"]}
+RANKED = {"methods": ["euclidean", "dtw", "mpdtw"]}
+
+GALLERY = {
+    figures.alignments: (studies.compare, {"measures": ["mpdtw:window=0.2", "msm", "lbkeogh"], "pair": [0, 3]}, {}),
+    figures.paths: (studies.compare, TWO, {}),
+    figures.scrubber: (studies.scrub, {"parameter": "epsilon"}, {}),
+    figures.truth: (studies.known_truth, TWO | {"snr": 20.0}, {}),
+    figures.truth_curves: (studies.truth_errors, TWO | {"count": 3}, {}),
+    figures.word: (studies.patterns, {"point": 7}, {}),
+    figures.symbols: (studies.patterns, {}, {}),
+    figures.cost_shares: (studies.patterns, {}, {}),
+    figures.descriptors: (studies.descriptor, {}, {}),
+    figures.haar: (studies.scales, {}, {}),
+    figures.envelope: (studies.scales, {}, {}),
+    figures.balance: (studies.overview, {}, {}),
+    figures.series_by_class: (studies.overview, {}, {}),
+    figures.maps: (studies.embed, {"seed": 2}, {}),
+    figures.matrices: (studies.embed, TWO | {"method": "mds"}, {}),
+    figures.neighbours: (studies.embed, TWO | {"method": "mds"}, {"series": [2]}),
+    figures.noise_curves: (studies.noise, BOARD | {"repeats": 2}, {}),
+    figures.damaged_series: (studies.noise, {"methods": ["dtw"], "kind": "spikes", "repeats": 1}, {}),
+    figures.survival: (studies.stress, BOARD | {"repeats": 1}, {}),
+    figures.standings: (studies.leaderboard, BOARD, {}),
+    figures.confusion: (studies.leaderboard, BOARD, {"method": "DTW"}),
+    figures.neighbours_of_mistake: (studies.mistake, {"measure": "erp", "series": 1}, {}),
+    figures.votes: (studies.ballot, {"series": 1}, {}),
+    figures.tuning_curves: (studies.tune, {"measure": "dtw", "test": True}, {}),
+    figures.tuning_grid: (studies.tune, {"measure": "mpdtw"}, {}),
+    figures.scatter: (studies.benchmark, RANKED, {}),
+    figures.critical_difference: (studies.benchmark, RANKED, {"test": "nemenyi"}),
+    figures.timing: (studies.benchmark, RANKED, {}),
+}

@@ -12,7 +12,15 @@ from tsviz.ui.frame import page
 def side_by_side(choices: sidebar.Choices) -> None:
     data, measures = choices.data, choices.measures
     seconds = seconds_for_pairs(data, measures, 12)
-    run = runs.study(studies.compare, data, measures=measures, pair=pickers.pair(choices), channel=choices.channel, seconds=seconds, shorten=True)
+    run = runs.study(
+        studies.compare,
+        data,
+        measures=measures,
+        pair=pickers.pair(choices),
+        channel=choices.channel,
+        seconds=seconds,
+        shorten=True,
+    )
     show.figure(run, figures.alignments)
     show.figure(run, figures.paths, "All paths in one chart. A flat or upright stretch matches one point with many.")
 
@@ -26,7 +34,16 @@ def scrub(choices: sidebar.Choices) -> None:
         measure = choices.slots[state.select("Measure", "scrubbed", slots, format_func=sidebar.slot_name, width=160)]
         parameter = state.segments("Drag", "drag", list(measure.parameters()))
     seconds = seconds_for_pairs(choices.data, [measure], 500)
-    run = runs.study(studies.scrub, choices.data, measure=measure, parameter=parameter, pair=pair, channel=choices.channel, seconds=seconds, shorten=True)
+    run = runs.study(
+        studies.scrub,
+        choices.data,
+        measure=measure,
+        parameter=parameter,
+        pair=pair,
+        channel=choices.channel,
+        seconds=seconds,
+        shorten=True,
+    )
     show.figure(run, figures.scrubber, f"Drag the slider under the figure. {run.result.sentence()}")
 
 
@@ -35,13 +52,44 @@ def known_truth(choices: sidebar.Choices) -> None:
     with st.container(horizontal=True, gap="medium"):
         series = pickers.series(data, "x", 0)
         strength = state.slider("Warp of time", "warp", 0.4, 0.0, 1.0, 0.05, width=200)
-        rescale = state.slider("Change of amplitude", "rescale", 0.3, 0.0, 1.0, 0.05, width=200, help="For noise on the copy, use the sidebar")
-    shared = {"measures": measures, "rescale": rescale, "snr": choices.snr, "seed": choices.seed, "channel": choices.channel, "shorten": True}
-    show.figure(runs.study(studies.known_truth, data, series=series, strength=strength, seconds=seconds_for_pairs(data, measures, 12), **shared), figures.truth)
-    show.figure(runs.study(studies.truth_errors, data, seconds=seconds_for_pairs(data, measures, 3000), **shared), figures.truth_curves)
+        rescale = state.slider(
+            "Change of amplitude",
+            "rescale",
+            0.3,
+            0.0,
+            1.0,
+            0.05,
+            width=200,
+            help="For noise on the copy, use the sidebar",
+        )
+    shared = {
+        "measures": measures,
+        "rescale": rescale,
+        "snr": choices.snr,
+        "seed": choices.seed,
+        "channel": choices.channel,
+        "shorten": True,
+    }
+    show.figure(
+        runs.study(
+            studies.known_truth,
+            data,
+            series=series,
+            strength=strength,
+            seconds=seconds_for_pairs(data, measures, 12),
+            **shared,
+        ),
+        figures.truth,
+    )
+    show.figure(
+        runs.study(studies.truth_errors, data, seconds=seconds_for_pairs(data, measures, 3000), **shared),
+        figures.truth_curves,
+    )
 
 
 VIEWS = {"Side by side": side_by_side, "Scrub": scrub, "Known truth": known_truth}
 
-with page(__file__, "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)) as chosen:
+with page(
+    __file__, "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)
+) as chosen:
     VIEWS[chosen.view](chosen)

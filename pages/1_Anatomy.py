@@ -11,11 +11,19 @@ with page(__file__, "Anatomy", "What a measure sees in a series, step by step.",
     kind = KINDS[choices.view]
     data, measure = choices.data, choices.first(kind)
     pair = pickers.pair(choices, measure)
-    shared = {"measure": measure, "pair": pair, "channel": choices.channel, "seconds": seconds_for_pairs(data, [measure], 12), "shorten": True}
+    shared = {
+        "measure": measure,
+        "pair": pair,
+        "channel": choices.channel,
+        "seconds": seconds_for_pairs(data, [measure], 12),
+        "shorten": True,
+    }
     length = int(data.collection.lengths[pair[0]])
     if kind is SIMscl:
         scales = runs.study(studies.scales, data, **shared)
-        text.note("SIMscl is a reconstruction, as its paper's equations are lost. S is the weighted share of scales whose codes match.")
+        text.note(
+            "SIMscl is a reconstruction, as its paper's equations are lost. S is the weighted share of scales whose codes match."
+        )
         show.figure(scales, figures.haar)
         show.figure(scales, figures.envelope, "The local part: how far x leaves the envelope of y.")
     else:
@@ -29,5 +37,13 @@ with page(__file__, "Anatomy", "What a measure sees in a series, step by step.",
             if "normalise" not in state.view():
                 st.button("Z-normalise the data", on_click=state.put, kwargs={"normalise": True}, type="primary")
         show.figure(patterns, figures.word)
-        show.figure(patterns, figures.symbols, "Letters a to c say that the trend lies below the point, e to g above it; a and g are steeper than ε.")
-        show.figure(patterns, figures.cost_shares, "DTW sees the value alone; MPDTW adds the difference between the two points' words, weighted by α.")
+        show.figure(
+            patterns,
+            figures.symbols,
+            "Letters a to c say that the trend lies below the point, e to g above it; a and g are steeper than ε.",
+        )
+        show.figure(
+            patterns,
+            figures.cost_shares,
+            "DTW sees the value alone; MPDTW adds the difference between the two points' words, weighted by α.",
+        )

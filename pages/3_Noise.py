@@ -12,7 +12,9 @@ with page(__file__, "Noise", "How each measure's 1-NN accuracy holds up as the d
     data = choices.clean
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = state.select("Distortion", "distortion", list(KINDS), format_func=KINDS.get, width=180)
-        extra = {"severity": state.number("Severity", "severity", 3, 1, 5, width=125)} if kind == "all" else {"kind": kind}
+        extra = (
+            {"severity": state.number("Severity", "severity", 3, 1, 5, width=125)} if kind == "all" else {"kind": kind}
+        )
         repeats = state.number("Repeats", "repeats", 3, 1, 30, width=125)
         methods = [*choices.measures, *pickers.classifiers("noised", [])]
         test_only = state.toggle("Test split only", "test-only")
@@ -37,5 +39,11 @@ with page(__file__, "Noise", "How each measure's 1-NN accuracy holds up as the d
         with curves:
             show.figure(run, draw)
         with example:
-            show.figure(run, figures.damaged_series, "What the damage looks like.", level=choices.snr if kind == "noise" else None, channel=choices.channel)
+            show.figure(
+                run,
+                figures.damaged_series,
+                "What the damage looks like.",
+                level=choices.snr if kind == "noise" else None,
+                channel=choices.channel,
+            )
     show.table(run.result.rows(), "distortion", height=250)

@@ -15,7 +15,9 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     name = state.select("Method", "method", list(board.result.results), width=260)
     matrix, listing = st.columns([2, 3], gap="medium")
     with matrix:
-        cells = show.figure(board, figures.confusion, "Click an outlined cell to list only its mistakes.", selectable=True, method=name)
+        cells = show.figure(
+            board, figures.confusion, "Click an outlined cell to list only its mistakes.", selectable=True, method=name
+        )
     rows = list_mistakes(board.result, name, cells)
     with listing:
         if not rows:
@@ -25,7 +27,13 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
         show.table(rows, "mistakes", height=min(300, 36 * len(rows) + 38))
     wrong = {row["series"]: row["predicted"] for row in rows[:1000]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        series = state.select("Mistake", "mistake", list(wrong), format_func=lambda each: f"{choices.data.describe(each)}, taken for {wrong[each]}", width=380)
+        series = state.select(
+            "Mistake",
+            "mistake",
+            list(wrong),
+            format_func=lambda each: f"{choices.data.describe(each)}, taken for {wrong[each]}",
+            width=380,
+        )
         button = st.container()
     method = board.result.methods[name]
     measure = method if isinstance(method, Measure) else board.result.results[name].learned
@@ -34,7 +42,14 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     elif not isinstance(measure, Measure):
         text.note(f"{name} uses no neighbours, so there is no alignment to show.")
     else:
-        run = runs.study(studies.mistake, choices.data, measure=measure, series=series, predicted=wrong[series], channel=choices.channel)
+        run = runs.study(
+            studies.mistake,
+            choices.data,
+            measure=measure,
+            series=series,
+            predicted=wrong[series],
+            channel=choices.channel,
+        )
         show.figure(run, figures.neighbours_of_mistake)
         if button.button("Open this pair in Align", type="primary"):
             open_in_align(run.result.sides["wrong"][0].indices, measure)
@@ -49,15 +64,29 @@ def ballot(choices: sidebar.Choices, series: int) -> None:
     with listing:
         show.table(rows, "votes", height=230)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        voter = state.select("Vote", "voter", range(len(rows)), format_func=lambda k: f"{rows[k]['measure']}: class {rows[k]['votes for']}", width=480)
+        voter = state.select(
+            "Vote",
+            "voter",
+            range(len(rows)),
+            format_func=lambda k: f"{rows[k]['measure']}: class {rows[k]['votes for']}",
+            width=480,
+        )
         measure, pair = run.result.voters[voter].measure, (series, rows[voter]["neighbour"])
         if st.button("Open this pair in Align", type="primary"):
             open_in_align(pair, measure)
-    show.figure(runs.study(studies.compare, choices.data, measures=[measure], pair=pair, channel=choices.channel), figures.alignments)
+    show.figure(
+        runs.study(studies.compare, choices.data, measures=[measure], pair=pair, channel=choices.channel),
+        figures.alignments,
+    )
 
 
 def votes(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
-    ballot(choices, state.select("Test series", "query", choices.data.test[:5000].tolist(), format_func=choices.data.describe, width=380))
+    ballot(
+        choices,
+        state.select(
+            "Test series", "query", choices.data.test[:5000].tolist(), format_func=choices.data.describe, width=380
+        ),
+    )
 
 
 def rescues(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
@@ -72,17 +101,30 @@ def rescues(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
     run = runs.study(studies.leaderboard, choices.data, methods=list(named.values()))
     missed, rescued = run.result.rescues(missed_by, rescuer)
     text.say(f"{len(missed)} test series are missed by all of these, and {rescuer} gets {len(rescued)} of them right.")
-    show.table([{"series": int(each), "description": choices.data.describe(each), "rescued": each in rescued} for each in missed], "rescues", height=200)
-    show.figure(run, figures.standings, "That paper's comparison, as measured here. SIMshape and SIMscl are reconstructions.")
+    show.table(
+        [
+            {"series": int(each), "description": choices.data.describe(each), "rescued": each in rescued}
+            for each in missed
+        ],
+        "rescues",
+        height=200,
+    )
+    show.figure(
+        run, figures.standings, "That paper's comparison, as measured here. SIMshape and SIMscl are reconstructions."
+    )
 
 
 VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes}
 
-with page(__file__, "Classify", "Which measure finds the right class most often, and why it fails where it does.") as chosen:
+with page(
+    __file__, "Classify", "Which measure finds the right class most often, and why it fails where it does."
+) as chosen:
     with st.container(horizontal=True):
         k = state.number("Neighbours (k)", "k", 1, 1, max(1, min(99, len(chosen.data.train))), width=125)
         methods = [*chosen.measures, *pickers.classifiers("classifiers", ["vote"])]
-    leaderboard = runs.study(studies.leaderboard, chosen.data, methods=methods, k=k, seconds=seconds_to_classify(chosen.data, methods))
+    leaderboard = runs.study(
+        studies.leaderboard, chosen.data, methods=methods, k=k, seconds=seconds_to_classify(chosen.data, methods)
+    )
     show.figure(leaderboard, figures.standings)
     show.table(leaderboard.result.rows(), "leaderboard")
     text.note(

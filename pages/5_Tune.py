@@ -15,14 +15,48 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         slot = state.select("Measure", "tuned", slots, format_func=sidebar.slot_name, width=150)
         measure = choices.slots[slot]
         named = {f"{name}-rule": f"The {name}'s rule" for name in measure.named_grids}
-        varied = state.select("Vary", "vary", [*measure.parameters(), *named], format_func=lambda each: named.get(each, each), width=170)
-        against = "none" if varied in named else state.select("Against", "against", ["none", *(name for name in measure.parameters() if name != varied)], width=130)
-        others = state.several("More datasets", "also", [name for name in archive.on_disk() if name != choices.data.name], [], placeholder="None", width=280)
+        varied = state.select(
+            "Vary", "vary", [*measure.parameters(), *named], format_func=lambda each: named.get(each, each), width=170
+        )
+        against = (
+            "none"
+            if varied in named
+            else state.select(
+                "Against", "against", ["none", *(name for name in measure.parameters() if name != varied)], width=130
+            )
+        )
+        others = state.several(
+            "More datasets",
+            "also",
+            [name for name in archive.on_disk() if name != choices.data.name],
+            [],
+            placeholder="None",
+            width=280,
+        )
         test = state.toggle("Show test accuracy", "show-test", help="For looking at only: it never chooses")
     datasets = [choices.data, *(sources.named(name).replay(choices.shared_steps) for name in others)]
-    grid = varied.removesuffix("-rule") if varied in named else sweep_grid(measure, [varied], 16) if against == "none" else sweep_grid(measure, [varied, against], 6)
-    run = runs.study(studies.tune, datasets, measure=measure, grid=grid, test=test, seconds=seconds_to_tune(datasets, measure, grid, test))
+    grid = (
+        varied.removesuffix("-rule")
+        if varied in named
+        else sweep_grid(measure, [varied], 16)
+        if against == "none"
+        else sweep_grid(measure, [varied, against], 6)
+    )
+    run = runs.study(
+        studies.tune,
+        datasets,
+        measure=measure,
+        grid=grid,
+        test=test,
+        seconds=seconds_to_tune(datasets, measure, grid, test),
+    )
     best = run.result.best
-    st.button("Move the sliders to the best setting", on_click=sidebar.move_sliders, args=(slot, best), type="primary", disabled=best == measure)
+    st.button(
+        "Move the sliders to the best setting",
+        on_click=sidebar.move_sliders,
+        args=(slot, best),
+        type="primary",
+        disabled=best == measure,
+    )
     show.figure(run, figures.tuning_curves if against == "none" else figures.tuning_grid)
     show.table(run.result.rows(), "tuning", height=250)

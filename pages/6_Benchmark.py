@@ -14,11 +14,28 @@ from tsviz.ui.frame import page
 
 def published_tables(resamples: int) -> tuple[list[Published], bool]:
     with st.expander("Published results", expanded="published" in state.view()):
-        tables = [published(name, resamples) for name in state.several("Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help="The bake-offs are downloaded")]
+        tables = [
+            published(name, resamples)
+            for name in state.several(
+                "Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help="The bake-offs are downloaded"
+            )
+        ]
         if file := st.file_uploader("Or a CSV of datasets by methods", ["csv", "tsv", "xlsx"]):
-            tables.append(published(file, state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300)))
+            tables.append(
+                published(
+                    file,
+                    state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300),
+                )
+            )
         kept = [
-            table.only(state.several(text.literal(f"Methods of {table.source}"), f"methods-{k}", list(table.accuracies), list(table.accuracies)[-4:]))
+            table.only(
+                state.several(
+                    text.literal(f"Methods of {table.source}"),
+                    f"methods-{k}",
+                    list(table.accuracies),
+                    list(table.accuracies)[-4:],
+                )
+            )
             for k, table in enumerate(tables)
         ]
         mixed = len({resamples > 1, *(table.resamples > 1 for table in tables)}) > 1
@@ -26,11 +43,27 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
 
 
 def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]:
-    names = state.several("Datasets", "datasets", sources.names(), ["ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"], format_func=sources.describer())
+    names = state.several(
+        "Datasets",
+        "datasets",
+        sources.names(),
+        ["ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"],
+        format_func=sources.describer(),
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
-        methods = [Tuned(each) if tuned and each.parameters() else each for each in choices.measures] + pickers.classifiers("benchmarked", [])
-        resamples = state.number("Resamples", "resamples", 1, 1, 100, width=125, help="The given split, and then seeded ones of the same sizes")
+        methods = [
+            Tuned(each) if tuned and each.parameters() else each for each in choices.measures
+        ] + pickers.classifiers("benchmarked", [])
+        resamples = state.number(
+            "Resamples",
+            "resamples",
+            1,
+            1,
+            100,
+            width=125,
+            help="The given split, and then seeded ones of the same sizes",
+        )
         st.button("All on disk", on_click=state.put, kwargs={"datasets": list(archive.on_disk())})
     if not names:
         raise InputError("No dataset is chosen. Choose at least one.")
@@ -38,9 +71,13 @@ def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]
     data = [sources.dataset(name).replay(steps) if name == sources.UPLOAD else name for name in names]
 
     def work(progress: Any) -> Benchmark:
-        return studies.benchmark(data, **arguments, loader=lambda name: sources.named(name).replay(steps), progress=progress)
+        return studies.benchmark(
+            data, **arguments, loader=lambda name: sources.named(name).replay(steps), progress=progress
+        )
 
-    return jobs.background(Recipe.of(studies.benchmark, data, arguments).to_json() + repr(steps), work, "Run the benchmark"), arguments
+    return jobs.background(
+        Recipe.of(studies.benchmark, data, arguments).to_json() + repr(steps), work, "Run the benchmark"
+    ), arguments
 
 
 def report(run: runs.Run[Benchmark]) -> None:
@@ -50,7 +87,11 @@ def report(run: runs.Run[Benchmark]) -> None:
         show.table(run.result.rows(), "accuracies")
         show.figure(run, figures.timing, "What each method's accuracy costs in time.")
     ranks = run.result.ranks()
-    show.figure(run, figures.critical_difference, test=state.segments("Post-hoc test", "post-hoc", list(TESTS), format_func=str.capitalize))
+    show.figure(
+        run,
+        figures.critical_difference,
+        test=state.segments("Post-hoc test", "post-hoc", list(TESTS), format_func=str.capitalize),
+    )
     method = state.select("Compare", "compared", ranks.methods, ranks.methods[ranks.order[0]], width=300)
     show.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
     show.table(ranks.pairs(), "pairwise_tests")
@@ -64,7 +105,9 @@ with page(__file__, "Benchmark", "Measures over many datasets, with ranks and th
         report(runs.study(studies.benchmark, [], published=others or ["table1"], mix=mix))
     else:
         if others and chosen.shared_steps:
-            text.warn("The published figures are for the data as the archive gives it; ours use the sidebar's preparation.")
+            text.warn(
+                "The published figures are for the data as the archive gives it; ours use the sidebar's preparation."
+            )
         others = [table.on(list(measured.inputs)) for table in others]
         recipe = Recipe.of(studies.benchmark, measured.inputs.values(), given | {"published": others, "mix": mix})
         report(runs.Run(dataclasses.replace(measured, published=others, mix=mix), recipe))

@@ -10,6 +10,10 @@ with page(__file__, "Dataset", "What the data holds and how it was read; or brin
     text.say(run.result.sentence())
     uploads.reading(data)
     starts = range(0, len(data.classes), CLASSES_A_FIGURE)
-    first = state.select("Classes", "first-class", starts, format_func=lambda k: f"From {data.classes[k]}", width=200) if len(starts) > 1 else 0
+    first = (
+        state.select("Classes", "first-class", starts, format_func=lambda k: f"From {data.classes[k]}", width=200)
+        if len(starts) > 1
+        else 0
+    )
     show.figure(run, figures.series_by_class, "Some series of each class.", first=first)
     show.figure(run, figures.balance, "The number of series in each class and split.")

@@ -7,7 +7,9 @@ from hypothesis import HealthCheck, settings
 
 import tsviz
 
-settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 ARCHIVE = os.environ.get("TSVIZ_DATA")

@@ -24,7 +24,9 @@ def long():
 
 
 def dated(pattern):
-    return long().assign(time=lambda frame: (pd.Timestamp("2024-01-05") + pd.to_timedelta(frame.time, "D")).dt.strftime(pattern))
+    return long().assign(
+        time=lambda frame: (pd.Timestamp("2024-01-05") + pd.to_timedelta(frame.time, "D")).dt.strftime(pattern)
+    )
 
 
 def csv(frame, **options):
@@ -38,13 +40,25 @@ def binary(write):
 
 
 def ts(series=SERIES, labels=LABELS):
-    rows = (":".join(",".join(map(repr, channel)) for channel in np.atleast_2d(each).tolist()) + f":{label}\n" for each, label in zip(series, labels, strict=True))
+    rows = (
+        ":".join(",".join(map(repr, channel)) for channel in np.atleast_2d(each).tolist()) + f":{label}\n"
+        for each, label in zip(series, labels, strict=True)
+    )
     return ("@problemName x\n@classLabel true\n@data\n" + "".join(rows)).encode()
 
 
 def arff():
-    header = "@relation x\n" + "".join(f"@attribute a{k} numeric\n" for k in range(SERIES.shape[1])) + "@attribute target {rest}\n@data\n"
-    return (header + "".join(",".join(map(repr, each)) + f",'{label}'\n" for each, label in zip(SERIES.tolist(), LABELS, strict=True))).encode()
+    header = (
+        "@relation x\n"
+        + "".join(f"@attribute a{k} numeric\n" for k in range(SERIES.shape[1]))
+        + "@attribute target {rest}\n@data\n"
+    )
+    return (
+        header
+        + "".join(
+            ",".join(map(repr, each)) + f",'{label}'\n" for each, label in zip(SERIES.tolist(), LABELS, strict=True)
+        )
+    ).encode()
 
 
 def zipped(members):
@@ -73,7 +87,9 @@ FILES = {
     "bare_last.csv": lambda: csv(wide().iloc[:, 1:].assign(label=LABELS), header=False),
     "spaces.txt": lambda: csv(wide(), sep=" ", header=False).replace(b" -", b"   -"),
     "padded.csv": lambda: csv(wide()).replace(b",", b" , "),
-    "excel.csv": lambda: ("Messung 7;;\r\n;;\r\n" + wide().to_csv(sep=";", decimal=",", index=False, lineterminator=";\r\n") + ";;\r\n").encode("cp1252"),
+    "excel.csv": lambda: (
+        "Messung 7;;\r\n;;\r\n" + wide().to_csv(sep=";", decimal=",", index=False, lineterminator=";\r\n") + ";;\r\n"
+    ).encode("cp1252"),
     "unicode.txt": lambda: wide().to_csv(sep="\t", index=False, lineterminator="\r\n").encode("utf-16"),
     "mark.csv": lambda: b"\xef\xbb\xbfsep=,\n" + csv(wide(), quoting=1),
     "mac.csv": lambda: csv(wide(), lineterminator="\r"),

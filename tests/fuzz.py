@@ -15,7 +15,19 @@ import tsviz
 from tsviz.recipes import Recipe
 from tsviz.studies.methods import as_method
 
-TOKENS = [*(bytes([each]) for each in b",;\t \n\r\"':()?-.e0#@%{\0\xff|="), b"nan", b"inf", b"1e999", b"label", b"id", b"time", b"2024-02-30", b"@data\n", b"\n\n", b"9" * 30]
+TOKENS = [
+    *(bytes([each]) for each in b",;\t \n\r\"':()?-.e0#@%{\0\xff|="),
+    b"nan",
+    b"inf",
+    b"1e999",
+    b"label",
+    b"id",
+    b"time",
+    b"2024-02-30",
+    b"@data\n",
+    b"\n\n",
+    b"9" * 30,
+]
 
 
 def damaged(content, random):
@@ -23,7 +35,9 @@ def damaged(content, random):
     for _ in range(random.integers(1, 5)):
         start = int(random.integers(len(content) + 1) * random.choice([1, 1, 0.1]))
         end, other = start + int(random.choice([0, 1, 2, 20, 300, 100_000])), int(random.integers(len(content) + 1))
-        content[start:end] = [b"", TOKENS[random.integers(len(TOKENS))], content[other : other + 40], random.bytes(1)][random.integers(4)]
+        content[start:end] = [b"", TOKENS[random.integers(len(TOKENS))], content[other : other + 40], random.bytes(1)][
+            random.integers(4)
+        ]
     return bytes(content)
 
 
@@ -42,8 +56,18 @@ def read_or_refuse(name, content, **options):
 
 def _files(endings):
     seeds = [(name, make()) for name, make in FILES.items() if name.endswith(endings)]
-    seeds += [("s.ts", b"@timeStamps true\n@classLabel true\n@data\n(0,1),(1,2),(5,3):(0,2):a\n(2024-01-01,1):(0,?),(1,4):b\n")] * (".ts" in endings)
-    choices = [{}] * 8 + [{"layout": each} for each in ("rows", "columns", "long")] + [{job: "first"} for job in ("label", "id", "time", "group")] + [{"header": False}, {"header": True}]
+    seeds += [
+        (
+            "s.ts",
+            b"@timeStamps true\n@classLabel true\n@data\n(0,1),(1,2),(5,3):(0,2):a\n(2024-01-01,1):(0,?),(1,4):b\n",
+        )
+    ] * (".ts" in endings)
+    choices = (
+        [{}] * 8
+        + [{"layout": each} for each in ("rows", "columns", "long")]
+        + [{job: "first"} for job in ("label", "id", "time", "group")]
+        + [{"header": False}, {"header": True}]
+    )
 
     def step(random):
         name, content = seeds[random.integers(len(seeds))]
@@ -56,7 +80,11 @@ def _settings():
     from gallery import GALLERY
 
     data = tsviz.load(upload("x.csv", FILES["rows.csv"]()))
-    recipes = [Recipe.of(study, data, given).drawn_as(figure, options).to_json() for figure, (study, given, options) in GALLERY.items() if study.__name__ not in ("ballot", "benchmark")]
+    recipes = [
+        Recipe.of(study, data, given).drawn_as(figure, options).to_json()
+        for figure, (study, given, options) in GALLERY.items()
+        if study.__name__ not in ("ballot", "benchmark")
+    ]
     junk = ["null", "-1", "0", "1", "2.5", '"x"', "[]", "{}", "true", "1e999", "[[1]]", '"dtw"']
 
     def step(random):
@@ -65,7 +93,11 @@ def _settings():
                 return bool(as_method(damaged(b"tuned-mpdtw:alpha=0.02,length=30", random).decode("latin-1")))
             text = recipes[random.integers(len(recipes))]
             value = random.choice(list(re.finditer(r'(?<=[ \n])("[^"]*"|[\d.]+|null|false|\[\]|\{\})(?=,?\n)', text)))
-            text = text[: value.start()] + random.choice(junk) + text[value.end() :] if random.random() < 0.6 else damaged(text.encode(), random)
+            text = (
+                text[: value.start()] + random.choice(junk) + text[value.end() :]
+                if random.random() < 0.6
+                else damaged(text.encode(), random)
+            )
             Recipe.read(upload("r.json", text)).run(lambda _: data)
         except tsviz.InputError:
             return "refused"

@@ -27,7 +27,9 @@ def table(n, m, window, diagonal, up, left, first_column=None, first_row=None):
     for i in range(n):
         for j in range(m):
             if allowed(i, j, n, m, window):
-                total[i + 1][j + 1] = min(total[i][j] + diagonal(i, j), total[i][j + 1] + up(i, j), total[i + 1][j] + left(i, j))
+                total[i + 1][j + 1] = min(
+                    total[i][j] + diagonal(i, j), total[i][j + 1] + up(i, j), total[i + 1][j] + left(i, j)
+                )
     return total
 
 
@@ -122,7 +124,9 @@ def dwt(w, levels=3):
 DESCRIPTORS = {
     "raw": list,
     "paa": lambda w: [sum(part) / len(part) for part in fifths(w)],
-    "slope": lambda w: [np.polyfit(range(len(part)), np.subtract(part, part[0]), 1)[0] if len(part) > 1 else 0 for part in fifths(w)],
+    "slope": lambda w: [
+        np.polyfit(range(len(part)), np.subtract(part, part[0]), 1)[0] if len(part) > 1 else 0 for part in fifths(w)
+    ],
     "dwt": dwt,
     "derivative": keogh,
     "hog1d": hog1d,
@@ -154,13 +158,18 @@ def adtw(x, y, penalty, window):
 
 def cosines(x):
     n = len(x)
-    rest = [math.sqrt(2 / n) * sum((v - x[0]) * math.cos(math.pi * k * (i + 0.5) / n) for i, v in enumerate(x)) for k in range(1, n)]
+    rest = [
+        math.sqrt(2 / n) * sum((v - x[0]) * math.cos(math.pi * k * (i + 0.5) / n) for i, v in enumerate(x))
+        for k in range(1, n)
+    ]
     return [math.fsum(x) / math.sqrt(n), *rest]
 
 
 def dtd(x, y, value, derivative, cosine, window):
     views = (value, list), (derivative, lambda channel: list(np.diff(channel))), (cosine, cosines)
-    return sum(weight * math.sqrt(dtw(map(view, x), map(view, y), window)) for weight, view in views) / (value + derivative + cosine)
+    return sum(weight * math.sqrt(dtw(map(view, x), map(view, y), window)) for weight, view in views) / (
+        value + derivative + cosine
+    )
 
 
 def per_channel(function):
@@ -171,7 +180,14 @@ def msm(x, y, c, window):
     def edit(new, a, b):
         return c if min(a, b) <= new <= max(a, b) else c + min(abs(new - a), abs(new - b))
 
-    return table(len(x), len(y), window, lambda i, j: abs(x[i] - y[j]), lambda i, j: edit(x[i], x[i - 1], y[j]), lambda i, j: edit(y[j], x[i], y[j - 1]))[-1][-1]
+    return table(
+        len(x),
+        len(y),
+        window,
+        lambda i, j: abs(x[i] - y[j]),
+        lambda i, j: edit(x[i], x[i - 1], y[j]),
+        lambda i, j: edit(y[j], x[i], y[j - 1]),
+    )[-1][-1]
 
 
 def twe(x, y, stiffness, penalty, window):
@@ -180,12 +196,16 @@ def twe(x, y, stiffness, penalty, window):
     def match(i, j):
         return abs(a[i + 1] - b[j + 1]) + abs(a[i] - b[j]) + 2 * stiffness * abs(i - j)
 
-    return table(len(x), len(y), window, match, lambda i, j: abs(a[i + 1] - a[i]) + fee, lambda i, j: abs(b[j + 1] - b[j]) + fee)[-1][-1]
+    return table(
+        len(x), len(y), window, match, lambda i, j: abs(a[i + 1] - a[i]) + fee, lambda i, j: abs(b[j + 1] - b[j]) + fee
+    )[-1][-1]
 
 
 def erp(x, y, gap, window):
     a, b = [abs(v - gap) for v in x], [abs(v - gap) for v in y]
-    return table(len(x), len(y), window, lambda i, j: abs(x[i] - y[j]), lambda i, j: a[i], lambda i, j: b[j], a, b)[-1][-1]
+    return table(len(x), len(y), window, lambda i, j: abs(x[i] - y[j]), lambda i, j: a[i], lambda i, j: b[j], a, b)[-1][
+        -1
+    ]
 
 
 def lcss(x, y, epsilon, window):
@@ -248,7 +268,8 @@ def simscl(x, y, window):
 
 
 TWINS = {function.__name__: function for function in (dtw, mpdtw, shapedtw, ddtw, wdtw, adtw, dtd)} | {
-    function.__name__: per_channel(function) for function in (msm, twe, erp, lcss, euclidean, lbkeogh, cid, simshape, simscl)
+    function.__name__: per_channel(function)
+    for function in (msm, twe, erp, lcss, euclidean, lbkeogh, cid, simshape, simscl)
 }
 
 

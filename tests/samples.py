@@ -17,7 +17,9 @@ def waves(count=24, length=32, classes=("a", "b", "c"), seed=0, channels=None, r
 def write_rows(path, series, labels=None):
     """One series a row, with a header, as pandas would write it."""
     header = ["label"] * (labels is not None) + [f"t{k}" for k in range(max(map(len, series)))]
-    rows = [[f'"{labels[k]}"'] + list(map(str, each)) if labels else list(map(str, each)) for k, each in enumerate(series)]
+    rows = [
+        [f'"{labels[k]}"'] + list(map(str, each)) if labels else list(map(str, each)) for k, each in enumerate(series)
+    ]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(",".join(row) + "\n" for row in [header, *rows]), encoding="utf-8")
     return path
@@ -26,7 +28,11 @@ def write_rows(path, series, labels=None):
 def write_long(path, series, labels):
     """One observation a row, for series of shape (channels, time)."""
     header = ["id", "time", *(f"sensor {chr(97 + k)}" for k in range(len(series[0]))), "class"]
-    rows = [[f"run{k}", str(t), *("" if v != v else str(v) for v in point), labels[k]] for k, each in enumerate(series) for t, point in enumerate(each.T)]
+    rows = [
+        [f"run{k}", str(t), *("" if v != v else str(v) for v in point), labels[k]]
+        for k, each in enumerate(series)
+        for t, point in enumerate(each.T)
+    ]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(",".join(row) + "\n" for row in [header, *rows]), encoding="utf-8")
     return path

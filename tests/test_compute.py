@@ -45,12 +45,23 @@ def test_many_small_parts_on_threads_give_the_same(measure, ragged, monkeypatch)
     np.testing.assert_array_equal(tsviz.nearest(series, None, measure, 20, threads=3).indices, near.indices)
 
 
-@pytest.mark.parametrize(("measure", "name"), [(tsviz.MPDTW(), "alpha"), (tsviz.ADTW(), "penalty"), (tsviz.MSM(), "c"), (tsviz.TWE(), "stiffness"), (tsviz.TWE(), "penalty")])
+@pytest.mark.parametrize(
+    ("measure", "name"),
+    [
+        (tsviz.MPDTW(), "alpha"),
+        (tsviz.ADTW(), "penalty"),
+        (tsviz.MSM(), "c"),
+        (tsviz.TWE(), "stiffness"),
+        (tsviz.TWE(), "penalty"),
+    ],
+)
 def test_a_shared_sweep_equals_separate_runs(measure, name):
     series = waves(40, 40, ragged=True)[0]
     series += series[:5]
     settings = [measure.replace(**{name: value}) for value in measure.parameter(name).spread(24)][::-1] + [tsviz.DTW()]
-    np.testing.assert_array_equal(nearest_under_each(series, settings), [tsviz.nearest(series, None, each).indices[:, 0] for each in settings])
+    np.testing.assert_array_equal(
+        nearest_under_each(series, settings), [tsviz.nearest(series, None, each).indices[:, 0] for each in settings]
+    )
 
 
 def test_progress_rises_to_one(series, fresh_cache):
@@ -90,7 +101,9 @@ def test_other_code_misses_the_cache(series, fresh_cache, monkeypatch):
     assert cache.usage()[0] == 2
 
 
-@pytest.mark.parametrize("damage", [lambda whole: whole[: len(whole) // 2], lambda _: b"", lambda whole: whole[:900] + b"x" + whole[901:]])
+@pytest.mark.parametrize(
+    "damage", [lambda whole: whole[: len(whole) // 2], lambda _: b"", lambda whole: whole[:900] + b"x" + whole[901:]]
+)
 def test_a_damaged_entry_is_recomputed(series, fresh_cache, damage):
     expected = tsviz.pairwise(series, None, "dtw")
     (entry,) = fresh_cache.iterdir()
@@ -158,7 +171,10 @@ def test_a_users_measure_runs_on_the_engine_and_is_never_stale(series):
     np.testing.assert_array_equal(tsviz.pairwise(series, None, "scaled:window=0.3"), 4 * plain)
 
 
-@pytest.mark.parametrize(("describe", "message"), [(np.diff, "one row a point"), (lambda x: x * np.nan, "NaN"), (np.diag, "same number of columns")])
+@pytest.mark.parametrize(
+    ("describe", "message"),
+    [(np.diff, "one row a point"), (lambda x: x * np.nan, "NaN"), (np.diag, "same number of columns")],
+)
 def test_a_faulty_descriptor_is_named(describe, message):
     faulty = type("Faulty", (tsviz.DTW,), {"describe": lambda _, x: describe(x)})
     with pytest.raises(tsviz.InputError, match=message):

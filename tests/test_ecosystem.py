@@ -21,7 +21,9 @@ def test_a_measure_serves_as_a_metric(gunpoint):
     data = gunpoint.sampled(40)
     train, labels, test = data.series[data.train], data.labels[data.train], data.series[data.test]
     expected = tsviz.classify(data, MEASURE).predictions.tolist()
-    assert KNeighborsClassifier(1, metric=MEASURE, algorithm="brute").fit(train, labels).predict(test).tolist() == expected
+    assert (
+        KNeighborsClassifier(1, metric=MEASURE, algorithm="brute").fit(train, labels).predict(test).tolist() == expected
+    )
     assert KNeighborsTimeSeriesClassifier(distance=MEASURE).fit(train, labels).predict(test).tolist() == expected
     precomputed = KNeighborsClassifier(1, metric="precomputed").fit(tsviz.pairwise(train, None, MEASURE), labels)
     assert precomputed.predict(tsviz.pairwise(test, train, MEASURE)).tolist() == expected

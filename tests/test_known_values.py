@@ -40,7 +40,14 @@ def test_small_cases(measure, x, y, expected):
 
 
 def test_pattern_codes():
-    assert local_patterns(as_collection([SIX]), 0.125, 4).T.tolist() == [[0, 1], [-1, 1], [-3, 0], [-1, 3], [-3, -3], [3, 0]]
+    assert local_patterns(as_collection([SIX]), 0.125, 4).T.tolist() == [
+        [0, 1],
+        [-1, 1],
+        [-3, 0],
+        [-1, 3],
+        [-3, -3],
+        [3, 0],
+    ]
 
 
 def test_radius_rounds_up_without_float_error():
@@ -116,7 +123,9 @@ def test_a_measures_text_names_it_again():
 
 
 def run_python(code, **environment):
-    return subprocess.run([sys.executable, "-c", code], env=os.environ | environment, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | environment, check=True, capture_output=True, text=True
+    ).stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's peak memory")
@@ -138,11 +147,18 @@ def test_the_narrow_tile_of_other_processors_gives_the_same(gunpoint):
     code = "import tsviz; s = tsviz.load('GunPoint').series; m = tsviz.MPDTW(window=0.1); print(tsviz.pairwise(s[:1], s, m).sum(), tsviz.align(s[0], s[1], m).costs.sum())"
     measure, series = MPDTW(window=0.1), gunpoint.series
     found = list(map(float, run_python(code, NUMBA_CPU_NAME="generic").split()))
-    assert found == pytest.approx([tsviz.pairwise(series[:1], series, measure).sum(), measure(series[0], series[1])], rel=1e-12)
+    assert found == pytest.approx(
+        [tsviz.pairwise(series[:1], series, measure).sum(), measure(series[0], series[1])], rel=1e-12
+    )
 
 
 def test_importing_is_light():
-    assert run_python("import sys, tsviz; print({'streamlit', 'aeon', 'sklearn', 'pandas', 'matplotlib'} & set(sys.modules))") == "set()\n"
+    assert (
+        run_python(
+            "import sys, tsviz; print({'streamlit', 'aeon', 'sklearn', 'pandas', 'matplotlib'} & set(sys.modules))"
+        )
+        == "set()\n"
+    )
 
 
 def test_gunpoint_distances(archive):
@@ -158,4 +174,6 @@ def test_gunpoint_accuracy(gunpoint):
 
 @pytest.mark.parametrize("name", ["Beef", "BeetleFly", "BirdChicken", "Coffee", "FaceFour", "ECG200", "OliveOil"])
 def test_shapedtw_gives_the_papers_accuracy(archive, name):
-    assert tsviz.classify(archive(name), ShapeDTW()).accuracy == pytest.approx(table1().accuracies["shapeDTW"][name], abs=0.001)
+    assert tsviz.classify(archive(name), ShapeDTW()).accuracy == pytest.approx(
+        table1().accuracies["shapeDTW"][name], abs=0.001
+    )

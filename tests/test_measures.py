@@ -26,7 +26,10 @@ def measures(draw, kind):
 def collections(draw, kind, count, longest=40):
     """Of random walks, three-level or flat series, with equal or unequal lengths and one to three channels."""
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    channels, texture = draw(st.sampled_from([1, 1, 1, 2, 3])), draw(st.sampled_from(["walk", "walk", "levels", "flat"]))
+    channels, texture = (
+        draw(st.sampled_from([1, 1, 1, 2, 3])),
+        draw(st.sampled_from(["walk", "walk", "levels", "flat"])),
+    )
     lengths = random.integers(kind.least_length, longest, count if draw(st.booleans()) else 1)
     make = {
         "walk": lambda shape: random.normal(size=shape).cumsum(axis=1) / 4,
@@ -118,7 +121,16 @@ def test_any_container_gives_the_same(kind):
     x, y = np.array([0, 3, 1, 4, 1, 5, 9, 2]), np.array([2.0, 7, 1, 8, 2, 8])
     frozen = x.astype(float)
     frozen.flags.writeable = False
-    forms = [x, list(x), tuple(x), frozen, np.repeat(x, 2).astype(float)[::2], pd.Series(x, index=x[::-1]), x.astype(np.float32), x.astype(">f8")]
+    forms = [
+        x,
+        list(x),
+        tuple(x),
+        frozen,
+        np.repeat(x, 2).astype(float)[::2],
+        pd.Series(x, index=x[::-1]),
+        x.astype(np.float32),
+        x.astype(">f8"),
+    ]
     assert {kind()(form, y) for form in forms} == {kind()(x.astype(float), y)}
     assert set(tsviz.pairwise(forms, [y], kind()).ravel()) == {kind()(x, y)}
 

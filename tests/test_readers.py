@@ -53,7 +53,10 @@ def test_loading_neither_changes_nor_follows_an_array():
 
 @pytest.mark.parametrize("as_zip", [False, True])
 def test_one_file_a_series_in_class_folders(tmp_path, as_zip):
-    members = {f"set/{label}/rec{k}.csv": csv(pd.DataFrame({"time": range(14), "v": each})) for k, (each, label) in enumerate(zip(SERIES, LABELS, strict=True))}
+    members = {
+        f"set/{label}/rec{k}.csv": csv(pd.DataFrame({"time": range(14), "v": each}))
+        for k, (each, label) in enumerate(zip(SERIES, LABELS, strict=True))
+    }
     for name, content in members.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
@@ -103,7 +106,15 @@ def test_spellings_of_a_number_are_one_class():
     assert data.labels.tolist() == ["1", "1", "1"]
 
 
-@pytest.mark.parametrize("labels", [["A", "a", "Banana", "NA", "None"], ["=1+1", "<b>x</b>", "![](x)", "$a_$", "_x", "50%"], ["true", "false", "007", "7", "中文"], ["Момо Вовозу", "b"]])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["A", "a", "Banana", "NA", "None"],
+        ["=1+1", "<b>x</b>", "![](x)", "$a_$", "_x", "50%"],
+        ["true", "false", "007", "7", "中文"],
+        ["Момо Вовозу", "b"],
+    ],
+)
 @pytest.mark.parametrize("name", ["x.tsv", "x.ts"])
 def test_labels_stay_as_spelled(labels, name):
     rows = [f"0.5,{k}.25:{label}\n" if name == "x.ts" else f"{label}\t0.5\t{k}.25\n" for k, label in enumerate(labels)]
@@ -132,14 +143,20 @@ def test_ragged_rows_with_the_shortest_first():
 
 
 def test_ts_quirks():
-    assert values(read("x.ts", "\ufeff@equalLength true\r\n" + TS + "1,2,3:a\n4,?,6,7:b\n\n")) == [[1, 2, 3], [4, 5, 6, 7]]
+    assert values(read("x.ts", "\ufeff@equalLength true\r\n" + TS + "1,2,3:a\n4,?,6,7:b\n\n")) == [
+        [1, 2, 3],
+        [4, 5, 6, 7],
+    ]
     stamped = read("x.ts", "@timeStamps true\n" + TS + "(0,-1.5),(1,2),(9,3.5e-3):a\n")
     assert values(stamped) == [[-1.5, 2, 0.0035]]
     assert "uneven" in stamped.notes[0]
 
 
 def test_arff_quirks():
-    data = read("x.arff", "@ATTRIBUTE a REAL\n@attribute b numeric\n@attribute c {'x, y',z}\n@DATA\n1,2,'x, y'\n% note\n3, 4, \"z\"\n")
+    data = read(
+        "x.arff",
+        "@ATTRIBUTE a REAL\n@attribute b numeric\n@attribute c {'x, y',z}\n@DATA\n1,2,'x, y'\n% note\n3, 4, \"z\"\n",
+    )
     assert (values(data), data.labels.tolist()) == ([[1, 2], [3, 4]], ["x, y", "z"])
 
 
@@ -171,7 +188,12 @@ def test_where_the_class_is(content, labels):
         ("a\t1,234\t2,500\nb\t3,000\t1,000\n", "decimal", {"decimal": "point"}, [1234, 2500]),
         ("0,1,2\n5,3,9\n4,8,7\n", "header", {"header": False, "label": "none"}, [0, 1, 2]),
         ("date,v\n01/02/2024,1\n02/01/2024,2\n01/01/2024,3\n", "day or the month", {"dates": "day-first"}, [3, 2, 1]),
-        ("id,time,v\n1,0,5\n1,0,6\n", "Row 2 and row 3 have the same time", {"time": "none", "layout": "long", "channels": ["v"]}, [5, 6]),
+        (
+            "id,time,v\n1,0,5\n1,0,6\n",
+            "Row 2 and row 3 have the same time",
+            {"time": "none", "layout": "long", "channels": ["v"]},
+            [5, 6],
+        ),
         ("site,kind,t0,t1\nx,a,1.5,2\nx,a,2.5,3\n", "Both site and kind", {"label": "kind"}, [1.5, 2]),
     ],
 )
@@ -226,7 +248,15 @@ def test_a_grouped_split_keeps_groups_whole():
 
 @pytest.mark.parametrize(
     ("limit", "name"),
-    [("bytes", "rows.csv"), ("columns", "rows.csv"), ("series", "long.csv"), ("values", "rows.parquet"), ("values", "arrays.npz"), ("values", "rows.xlsx"), ("bytes when unpacked", "one.zip")],
+    [
+        ("bytes", "rows.csv"),
+        ("columns", "rows.csv"),
+        ("series", "long.csv"),
+        ("values", "rows.parquet"),
+        ("values", "arrays.npz"),
+        ("values", "rows.xlsx"),
+        ("bytes when unpacked", "one.zip"),
+    ],
 )
 def test_limits(limit, name, monkeypatch):
     monkeypatch.setitem(LIMITS, limit, 10)
@@ -246,13 +276,25 @@ numbers = st.floats(-1e90, 1e90).filter(lambda value: value != 0)
 words = st.text("abcXYZ é中_-%$=<", min_size=1, max_size=6).map(lambda text: "k" + text.strip())
 
 
-@given(st.lists(st.tuples(st.lists(numbers, min_size=2, max_size=9), words), min_size=2, max_size=8), st.sampled_from(["rows", "long", "ts"]), st.sampled_from([",.", ";,", "\t.", "|."]))
+@given(
+    st.lists(st.tuples(st.lists(numbers, min_size=2, max_size=9), words), min_size=2, max_size=8),
+    st.sampled_from(["rows", "long", "ts"]),
+    st.sampled_from([",.", ";,", "\t.", "|."]),
+)
 @settings(max_examples=150)
 def test_what_is_written_is_read_back(records, layout, marks):
     series, labels = map(list, zip(*records, strict=True))
     rows = [(k, t, value, label) for k, (each, label) in enumerate(records) for t, value in enumerate(each)]
-    frame = formats.wide(series, labels) if layout == "rows" else pd.DataFrame(rows, columns=["id", "time", "value", "label"])
-    data = read("x.ts", formats.ts(series, labels)) if layout == "ts" else read("x.csv", csv(frame, sep=marks[0], decimal=marks[1]))
+    frame = (
+        formats.wide(series, labels)
+        if layout == "rows"
+        else pd.DataFrame(rows, columns=["id", "time", "value", "label"])
+    )
+    data = (
+        read("x.ts", formats.ts(series, labels))
+        if layout == "ts"
+        else read("x.csv", csv(frame, sep=marks[0], decimal=marks[1]))
+    )
     assert (values(data), data.labels.tolist()) == (series, labels)
 
 

@@ -16,7 +16,9 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     if not names:
         return InputError(f"There is no {what} {name!r}, nor any other: leave it out.")
     options = names if len(names) <= 20 else difflib.get_close_matches(str(name), names, n=4, cutoff=0)
-    return InputError(f"There is no {what} {name!r}. {'Choose from' if options is names else 'Nearest'}: {', '.join(options)}.")
+    return InputError(
+        f"There is no {what} {name!r}. {'Choose from' if options is names else 'Nearest'}: {', '.join(options)}."
+    )
 
 
 def require_whole(name: str, value: object, at_least: int = 0) -> None:

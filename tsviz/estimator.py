@@ -25,11 +25,17 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
         self.n_neighbors = n_neighbors
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        nested = {f"measure__{name}": value for name, value in getattr(self.measure, "settings", {}).items()} if deep and not isinstance(self.measure, type) else {}
+        nested = (
+            {f"measure__{name}": value for name, value in getattr(self.measure, "settings", {}).items()}
+            if deep and not isinstance(self.measure, type)
+            else {}
+        )
         return super().get_params(deep=False) | nested
 
     def set_params(self, **params: Any) -> "KNeighborsClassifier":
-        nested = {name.removeprefix("measure__"): params.pop(name) for name in list(params) if name.startswith("measure__")}
+        nested = {
+            name.removeprefix("measure__"): params.pop(name) for name in list(params) if name.startswith("measure__")
+        }
         super().set_params(**params)
         if nested:
             self.measure = as_measure(self.measure).replace(**nested)

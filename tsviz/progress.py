@@ -12,7 +12,9 @@ def span(progress: Progress, start: float, end: float) -> Progress:
     return progress and (lambda share: progress(min(1.0, start + share * (end - start))))
 
 
-def stages(items: Sequence[Item], progress: Progress, weights: Iterable[float] | None = None) -> Iterator[tuple[Item, Progress]]:
+def stages(
+    items: Sequence[Item], progress: Progress, weights: Iterable[float] | None = None
+) -> Iterator[tuple[Item, Progress]]:
     """Each item with the progress of its own stage."""
     shares = [1.0] * len(items) if weights is None else list(weights)
     total, done = sum(shares), 0.0

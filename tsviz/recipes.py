@@ -61,7 +61,11 @@ class Recipe:
     @staticmethod
     def of(study: Callable[..., Result], data: Any, arguments: dict[str, Any]) -> "Recipe":
         """Defaults are spelled out, so that a later release with other defaults makes the same figure."""
-        provenance = data.provenance() if isinstance(data, Dataset) else [each.provenance() if isinstance(each, Dataset) else each for each in data]
+        provenance = (
+            data.provenance()
+            if isinstance(data, Dataset)
+            else [each.provenance() if isinstance(each, Dataset) else each for each in data]
+        )
         return Recipe(as_json(provenance), study.__name__, as_json(_defaults(study) | arguments))
 
     def drawn_as(self, figure: Callable[..., go.Figure], options: dict[str, Any]) -> "Recipe":
@@ -85,7 +89,9 @@ class Recipe:
         except InputError:
             raise
         except _DAMAGE as error:
-            raise InputError("This is not a tsviz recipe, or it is damaged. Export the recipe again from its figure.") from error
+            raise InputError(
+                "This is not a tsviz recipe, or it is damaged. Export the recipe again from its figure."
+            ) from error
         raise InputError(f"This recipe has format {version}, and this tsviz reads format {FORMAT}. Upgrade tsviz.")
 
     def _check(self) -> None:
@@ -112,12 +118,16 @@ class Recipe:
                 for data, recorded in zip(datasets, self.datasets, strict=True)
                 if data.fingerprint != recorded["fingerprint"]
             ]
-            result = getattr(studies, self.study)(datasets if isinstance(self.data, list) else datasets[0], **self.arguments, progress=progress)
+            result = getattr(studies, self.study)(
+                datasets if isinstance(self.data, list) else datasets[0], **self.arguments, progress=progress
+            )
             return Remade(result, getattr(figures, self.figure)(result, **self.options), warnings)
         except InputError:
             raise
         except _DAMAGE as error:
-            raise InputError(f"The recipe holds a value that does not fit ({error}). Export it again from its figure.") from error
+            raise InputError(
+                f"The recipe holds a value that does not fit ({error}). Export it again from its figure."
+            ) from error
 
     def to_python(self) -> str:
         loads = [_load_call(each) for each in self.datasets]
@@ -132,7 +142,11 @@ class Recipe:
 
 def _plain_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     """All but the data, and the keyword-only ones, which steer how and where it runs."""
-    return {name: each for name, each in list(inspect.signature(function).parameters.items())[1:] if each.kind != each.KEYWORD_ONLY}
+    return {
+        name: each
+        for name, each in list(inspect.signature(function).parameters.items())[1:]
+        if each.kind != each.KEYWORD_ONLY
+    }
 
 
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
@@ -145,7 +159,9 @@ def _call(positional: Sequence[Any], named: dict[str, Any]) -> str:
 
 def _load_call(provenance: dict[str, Any]) -> str:
     options = dict(provenance["load"])
-    return f"tsviz.load({_call([options.pop('source')], options)})" + "".join(f".{name}({_call([], arguments)})" for name, arguments in provenance["steps"])
+    return f"tsviz.load({_call([options.pop('source')], options)})" + "".join(
+        f".{name}({_call([], arguments)})" for name, arguments in provenance["steps"]
+    )
 
 
 def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Progress = None) -> Remade:
@@ -163,6 +179,9 @@ def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Prog
         if isinstance(data, Dataset):
             return data
         sources = {name: options.pop(name) for name in ("source", "test") if name in options}
-        return load(**({"source": data} if data is not None else {name: locate(each) for name, each in sources.items()}), **options)
+        return load(
+            **({"source": data} if data is not None else {name: locate(each) for name, each in sources.items()}),
+            **options,
+        )
 
     return Recipe.read(path).run(loader, progress)

@@ -27,7 +27,10 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
     yield from map(str, result.failures)
     ours, theirs, rows = result.measured(), table1().accuracies, []
     for method, column in ("DDTW", "DDTW"), ("WDTW", "WDTW"), ("shapeDTW", "shapeDTW"), (PAPER_RULE.name, "MPDTW"):
-        found = [{"dataset": name, "measure": column, "published": theirs[column][name], "measured": value} for name, value in ours[method].items()]
+        found = [
+            {"dataset": name, "measure": column, "published": theirs[column][name], "measured": value}
+            for name, value in ours[method].items()
+        ]
         published, measured = (np.array([row[side] for row in found]) for side in ("published", "measured"))
         rows += found
         yield f"{column}: mean {measured.mean():.3f} against a published {published.mean():.3f}; equal to three decimals on {(abs(measured - published) < 0.00101).sum()} of {len(found)} datasets."
@@ -55,7 +58,9 @@ def _parameters(names: list[str], _folder: Path, _weasel: bool, progress: Progre
 
 def _noise(names: list[str], _folder: Path, weasel: bool, progress: Progress) -> Findings:
     for name, report in stages(names, progress):
-        result = studies.noise(load_named(name), [DTW(), ShapeDTW(), PAPER_RULE, *[Baseline("weasel")] * weasel], progress=report)
+        result = studies.noise(
+            load_named(name), [DTW(), ShapeDTW(), PAPER_RULE, *[Baseline("weasel")] * weasel], progress=report
+        )
         yield f"{name}: {result.sentence()}"
         yield f"fig14_noise_{name}.pdf", figures.noise_curves(result)
         yield f"fig14_noise_{name}.csv", result
@@ -79,9 +84,13 @@ def _embedding(names: list[str], _folder: Path, _weasel: bool, progress: Progres
 
 def _second_paper(names: list[str], _folder: Path, _weasel: bool, progress: Progress) -> Findings:
     for name, report in stages(names, progress):
-        board = studies.leaderboard(load_named(name), [Euclidean(), LBKeogh(), CID(), SIMshape(), SIMscl()], progress=report)
+        board = studies.leaderboard(
+            load_named(name), [Euclidean(), LBKeogh(), CID(), SIMshape(), SIMscl()], progress=report
+        )
         missed, rescued = board.rescues(["Euclidean", "LB_Keogh", "CID"], "SIMshape")
-        yield f"{name}: " + ", ".join(f"{method} {result.accuracy:.3f}" for method, result in board.results.items()) + "."
+        yield (
+            f"{name}: " + ", ".join(f"{method} {result.accuracy:.3f}" for method, result in board.results.items()) + "."
+        )
         yield f"{name}: Euclidean, LB_Keogh and CID all miss {len(missed)} series, and SIMshape gets {len(rescued)} of those right."
         yield f"simscl_table3_{name}.csv", board
         yield f"simscl_table3_{name}.pdf", figures.standings(board)
@@ -98,11 +107,15 @@ def _experiments() -> dict[str, tuple[Callable[..., Findings], list[str]]]:
     }
 
 
-def reproduce(folder: Path, only: list[str] | None = None, weasel: bool = False, progress: Progress = None) -> dict[str, list[str]]:
+def reproduce(
+    folder: Path, only: list[str] | None = None, weasel: bool = False, progress: Progress = None
+) -> dict[str, list[str]]:
     """Write the figures and tables into `folder`, and return each experiment's findings in words."""
     Store(folder).create()
     available, report = set(only or archive.on_disk()), {}
-    for (title, (experiment, wanted)), stage in stages(list(_experiments().items()), progress, (8, 1, 4, 0.2, 0.5, 0.1)):
+    for (title, (experiment, wanted)), stage in stages(
+        list(_experiments().items()), progress, (8, 1, 4, 0.2, 0.5, 0.1)
+    ):
         names = [name for name in wanted if name in available]
         report[title] = lines = [f"Run on {len(names)} of its {len(wanted)} datasets."]
         for finding in experiment(names, folder, weasel, stage) if names else ():

@@ -16,7 +16,9 @@ MAX_VALUE = 1e100  # sums of squares stay finite
 
 def as_numbers(values: Any, name: str) -> np.ndarray:
     try:
-        array = np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+        array = (
+            np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+        )
         if array.dtype.kind in "biufO":
             return np.require(array, np.float64, "CWE")
     except (TypeError, ValueError):
@@ -48,7 +50,9 @@ def as_series(values: Any, name: str = "The series") -> np.ndarray:
         place = f"position {position}" + (f" of channel {channel}" if len(values) > 1 else "")
         value = values[channel, position]
         remedy = "tsviz.load fills gaps" if np.isnan(value) else f"values must lie within ±{MAX_VALUE:g}"
-        raise InputError(f"{name} has {'NaN' if np.isnan(value) else value} at {place}. Replace or remove it: {remedy}.")
+        raise InputError(
+            f"{name} has {'NaN' if np.isnan(value) else value} at {place}. Replace or remove it: {remedy}."
+        )
     return values
 
 
@@ -90,13 +94,17 @@ class Collection:
 
     @staticmethod
     def join(series: Sequence[np.ndarray]) -> "Collection":
-        return Collection(np.ascontiguousarray(np.concatenate(series, axis=1)), offsets_of([each.shape[1] for each in series]))
+        return Collection(
+            np.ascontiguousarray(np.concatenate(series, axis=1)), offsets_of([each.shape[1] for each in series])
+        )
 
     @staticmethod
     def of_block(block: np.ndarray) -> "Collection":
         """From (series, channels, points)."""
         count, channels, length = block.shape
-        return Collection(np.ascontiguousarray(block.transpose(1, 0, 2)).reshape(channels, -1), np.arange(count + 1) * length)
+        return Collection(
+            np.ascontiguousarray(block.transpose(1, 0, 2)).reshape(channels, -1), np.arange(count + 1) * length
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -168,7 +176,9 @@ def as_collection(collection: Any, name: str = "X") -> Collection:
             return Collection.of_block(block.reshape(len(block), -1, block.shape[-1]))
         collection = block
     if isinstance(collection, str | dict) or not np.iterable(collection):
-        raise InputError(f"{name} is not a collection of series. Give a 2-D array or a list of series, such as data.series.")
+        raise InputError(
+            f"{name} is not a collection of series. Give a 2-D array or a list of series, such as data.series."
+        )
     members = list(collection)
     if not members:
         raise InputError(f"{name} holds no series. Give at least one.")

@@ -35,13 +35,31 @@ def _published(text: str, resamples: int, file_resamples: int) -> Published:
 @click.argument("sources", metavar="[DATA]...", nargs=-1)
 @options.methods(classifiers=True)
 @click.option("--tuned", is_flag=True, help="Tune every measure on each training split.")
-@click.option("--resamples", default=1, show_default=True, help="The given split, and then seeded ones of the same sizes.")
-@click.option("--results", type=click.Path(file_okay=False), help="The folder for the finished cells. With no DATA, report on it.")
+@click.option(
+    "--resamples", default=1, show_default=True, help="The given split, and then seeded ones of the same sizes."
+)
+@click.option(
+    "--results", type=click.Path(file_okay=False), help="The folder for the finished cells. With no DATA, report on it."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--published", "tables", multiple=True, metavar="SOURCE[:A,B]", help=f"Add {', '.join(SOURCES)} or a CSV of datasets by methods.")
-@click.option("--published-resamples", default=1, show_default=True, help="How many splits a CSV's figures are means of.")
+@click.option(
+    "--published",
+    "tables",
+    multiple=True,
+    metavar="SOURCE[:A,B]",
+    help=f"Add {', '.join(SOURCES)} or a CSV of datasets by methods.",
+)
+@click.option(
+    "--published-resamples", default=1, show_default=True, help="How many splits a CSV's figures are means of."
+)
 @click.option("--mix", is_flag=True, help="Allow single splits beside means over resamples.")
-@click.option("--post-hoc", type=click.Choice(list(TESTS)), default="wilcoxon", show_default=True, help="The test in the critical difference diagram.")
+@click.option(
+    "--post-hoc",
+    type=click.Choice(list(TESTS)),
+    default="wilcoxon",
+    show_default=True,
+    help="The test in the critical difference diagram.",
+)
 @options.outputs("critical_difference", "scatter", "timing")
 @options.reading
 def benchmark(
@@ -63,7 +81,13 @@ def benchmark(
     outputs, chosen = Outputs.take(given), [as_method(each) for each in methods]
     chosen = [Tuned(each) if tuned and isinstance(each, Measure) else each for each in chosen]
     others = [_published(text, resamples, published_resamples) for text in tables]
-    arguments: dict[str, Any] = {"methods": chosen, "resamples": resamples, "seed": given["seed"], "published": others, "mix": mix}
+    arguments: dict[str, Any] = {
+        "methods": chosen,
+        "resamples": resamples,
+        "seed": given["seed"],
+        "published": others,
+        "mix": mix,
+    }
     if results and not sources:
         if outputs.recipe:
             raise InputError("A recipe records the data, which a results folder does not hold. Name the datasets too.")
@@ -72,15 +96,33 @@ def benchmark(
         if sources:
             click.echo(f"Finished cells are kept in {results or default_folder()}", err=True)
         with progress_bar("benchmark") as progress:
-            result = studies.benchmark(sources, **arguments, results=results, scheduler=scheduler, loader=partial(read_data, options=given), progress=progress)
+            result = studies.benchmark(
+                sources,
+                **arguments,
+                results=results,
+                scheduler=scheduler,
+                loader=partial(read_data, options=given),
+                progress=progress,
+            )
     details: dict[str, Any] = {"failures": [vars(failure) for failure in result.failures]}
     with suppress(InputError):  # too few for ranks, as the summary says
         ranks = result.ranks()
-        details |= {"mean ranks": dict(zip(ranks.methods, ranks.means, strict=True)), "friedman p": ranks.friedman, "pairs": ranks.pairs()}
+        details |= {
+            "mean ranks": dict(zip(ranks.methods, ranks.means, strict=True)),
+            "friedman p": ranks.friedman,
+            "pairs": ranks.pairs(),
+        }
     for failure in result.failures:
         click.echo(str(failure), err=True)
     figure_options = {"test": post_hoc} if outputs.figure in (None, "critical_difference") else {}
-    report(result, Recipe.of(studies.benchmark, result.inputs.values(), arguments), "critical_difference", outputs, details, **figure_options)
+    report(
+        result,
+        Recipe.of(studies.benchmark, result.inputs.values(), arguments),
+        "critical_difference",
+        outputs,
+        details,
+        **figure_options,
+    )
     if "pairs" in details and not outputs.as_json:
         echo("" if ranks.friedman is None else f"Friedman p = {ranks.friedman:.3g}\n")
         echo_table([{"method": ranks.methods[k], "mean rank": ranks.means[k]} for k in ranks.order])
@@ -109,7 +151,14 @@ def run(recipe_file: str, data: str | None, **given: Any) -> None:
 
 @click.command()
 @click.argument("datasets", metavar="[NAME]...", nargs=-1)
-@click.option("-o", "--output", "folder", type=click.Path(file_okay=False, path_type=Path), default="reproduction", show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reproduction",
+    show_default=True,
+)
 @click.option("--weasel", is_flag=True, help="Add WEASEL to the noise curves, which is slow.")
 @options.as_json
 def reproduce(datasets: tuple[str, ...], folder: Path, weasel: bool, as_json: bool) -> None:
@@ -129,8 +178,15 @@ def cache(action: str, as_json: bool) -> None:
     if action == "clear":
         results_cache.clear()
     entries, size = results_cache.usage()
-    state = {"folder": str(results_cache.folder()), "entries": entries, "bytes": size, "limit": results_cache.disk_limit()}
-    echo_json(state) if as_json else echo(f"{entries:,} results, {size / 2**20:.1f} of {results_cache.disk_limit() >> 20} MB, in {state['folder']}")
+    state = {
+        "folder": str(results_cache.folder()),
+        "entries": entries,
+        "bytes": size,
+        "limit": results_cache.disk_limit(),
+    }
+    echo_json(state) if as_json else echo(
+        f"{entries:,} results, {size / 2**20:.1f} of {results_cache.disk_limit() >> 20} MB, in {state['folder']}"
+    )
 
 
 COMMANDS = benchmark, run, reproduce, cache

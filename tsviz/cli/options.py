@@ -26,21 +26,36 @@ def _all_of(*decorators: Decorator) -> Decorator:
 
 def _add_plugins(_context: Any, _option: Any, paths: Sequence[str]) -> None:
     if paths:
-        os.environ["TSVIZ_PLUGINS"] = os.pathsep.join([os.environ.get("TSVIZ_PLUGINS", ""), *map(os.path.abspath, paths)])
+        os.environ["TSVIZ_PLUGINS"] = os.pathsep.join(
+            [os.environ.get("TSVIZ_PLUGINS", ""), *map(os.path.abspath, paths)]
+        )
         available()
 
 
-plugin = click.option("--plugin", multiple=True, metavar="FILE.py", expose_value=False, callback=_add_plugins, help="A file with measures of your own.")
+plugin = click.option(
+    "--plugin",
+    multiple=True,
+    metavar="FILE.py",
+    expose_value=False,
+    callback=_add_plugins,
+    help="A file with measures of your own.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option("--seed", default=0, show_default=True, help="Seeds the split, the noise and the layout.")
 
 reading = _all_of(
     click.option("--test", metavar="FILE", help="A second file that holds the test split."),
     *(
-        click.option(f"--{field.name}", type=click.Choice(field.metadata["choices"]) if field.metadata["choices"] else str, help=field.metadata["help"] + ".")
+        click.option(
+            f"--{field.name}",
+            type=click.Choice(field.metadata["choices"]) if field.metadata["choices"] else str,
+            help=field.metadata["help"] + ".",
+        )
         for field in dataclasses.fields(ReadOptions)
     ),
-    click.option("--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."),
+    click.option(
+        "--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."
+    ),
     click.option("--channels", metavar="A,B", help="The channels to keep, by name or from 0."),
     click.option("--resample", type=int, metavar="POINTS", help="Stretch or squeeze every series to this length."),
     click.option("--normalise", "--normalize", "-z", is_flag=True, help="Z-normalise each series."),
@@ -54,7 +69,11 @@ def read_data(source: str, options: dict[str, Any]) -> Dataset:
     """`options` are those of `reading`."""
     options = dict(options)
     channels, snr, sample = (options.pop(name) for name in ("channels", "snr", "sample"))
-    data = load(source, channels=channels and [int(each) if each.isdecimal() else each.strip() for each in channels.split(",")], **options)
+    data = load(
+        source,
+        channels=channels and [int(each) if each.isdecimal() else each.strip() for each in channels.split(",")],
+        **options,
+    )
     data = data if sample is None else data.sampled(sample, options["seed"])
     return data if snr is None else data.distorted("noise", snr, options["seed"])
 
@@ -91,7 +110,9 @@ def _check_outputs(_context: Any, _option: Any, paths: Sequence[Path]) -> Sequen
     """Before the work, not after it."""
     for path in paths:
         if path.suffix.lower() not in (".pdf", ".svg", ".png", ".html", ".csv", ".tex") or not path.parent.is_dir():
-            raise click.BadParameter(f"{path} must lie in a folder that exists, and end in .pdf, .svg, .png, .html, .csv or .tex.")
+            raise click.BadParameter(
+                f"{path} must lie in a folder that exists, and end in .pdf, .svg, .png, .html, .csv or .tex."
+            )
     return paths
 
 
@@ -102,9 +123,23 @@ def outputs(*figures: str) -> Decorator:
         click.option("--recipe", type=file, help="Also write the figure's recipe."),
     ] if figures else []  # fmt: skip
     return _all_of(
-        click.option("-o", "--output", "files", multiple=True, type=file, callback=_check_outputs, help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex."),
+        click.option(
+            "-o",
+            "--output",
+            "files",
+            multiple=True,
+            type=file,
+            callback=_check_outputs,
+            help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex.",
+        ),
         *choosing,
-        click.option("--columns", type=click.IntRange(1, 2), default=2, show_default=True, help="The figure's width on a two-column page."),
+        click.option(
+            "--columns",
+            type=click.IntRange(1, 2),
+            default=2,
+            show_default=True,
+            help="The figure's width on a two-column page.",
+        ),
         click.option("--dpi", type=click.IntRange(30, 1200), default=300, show_default=True, help="For PNG."),
         as_json,
         plugin,

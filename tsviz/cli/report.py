@@ -23,7 +23,15 @@ from tsviz.studies.result import Result, Row
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
     interval = 0.1 if sys.stderr.isatty() else 5
-    with tqdm(total=1, desc=title, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", delay=0.5, mininterval=interval, miniters=0, leave=False) as bar:
+    with tqdm(
+        total=1,
+        desc=title,
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
+        delay=0.5,
+        mininterval=interval,
+        miniters=0,
+        leave=False,
+    ) as bar:
         yield lambda share: bar.update(share - bar.n)
 
 
@@ -46,7 +54,14 @@ def write_files(result: Result, draw: Callable[[], Any], outputs: Outputs) -> No
         save(result if path.suffix.lower()[1:] in TABLE_FORMATS else draw(), path, outputs.columns, outputs.dpi)
 
 
-def report(result: Result, recipe: Recipe, default_figure: str, outputs: Outputs, details: dict[str, Any] | None = None, **options: Any) -> None:
+def report(
+    result: Result,
+    recipe: Recipe,
+    default_figure: str,
+    outputs: Outputs,
+    details: dict[str, Any] | None = None,
+    **options: Any,
+) -> None:
     """`details` join the JSON; `options` go to the figure."""
     if outputs.as_json:
         echo_json({"summary": result.sentence(), "rows": result.rows(), **(details or {})})

@@ -24,5 +24,11 @@ def app_script() -> Path:
 def app(port: int | None, address: str | None, headless: bool, streamlit_options: tuple[str, ...]) -> None:
     """Start the app. Other options, such as --server.baseUrlPath, go to Streamlit."""
     chosen = {"port": port, "address": address, "headless": headless and "true"}
-    sys.argv = ["streamlit", "run", str(app_script()), *(f"--server.{name}={value}" for name, value in chosen.items() if value), *streamlit_options]
+    sys.argv = [
+        "streamlit",
+        "run",
+        str(app_script()),
+        *(f"--server.{name}={value}" for name, value in chosen.items() if value),
+        *streamlit_options,
+    ]
     runpy.run_module("streamlit", run_name="__main__")

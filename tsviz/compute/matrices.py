@@ -13,14 +13,20 @@ from tsviz.progress import Progress
 MAX_ENTRIES = 1_000_000_000
 
 
-def pairwise(X: Any, Y: Any = None, measure: Any = None, *, progress: Progress = None, threads: int | None = None) -> np.ndarray:
+def pairwise(
+    X: Any, Y: Any = None, measure: Any = None, *, progress: Progress = None, threads: int | None = None
+) -> np.ndarray:
     """The distance from each series of X to each of Y, or of X itself when Y is None."""
     if measure is None:
-        raise InputError("pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself.")
+        raise InputError(
+            "pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself."
+        )
     job = Job.of(X, Y, measure)
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
-        raise InputError(f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. Use tsviz.nearest, or a sample.")
+        raise InputError(
+            f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. Use tsviz.nearest, or a sample."
+        )
     return job.cached("matrix", shape[0] * shape[1], lambda: [fill_matrix(job, progress, threads)])[0]
 
 
@@ -29,7 +35,9 @@ def fill_matrix(job: Job, progress: Progress, threads: int | None) -> np.ndarray
 
     def fill(part: Part) -> None:
         distances = part.panel.scorer()(job.queries.take(part.rows), Wanted(part.from_column if job.within else None))
-        scatter(distances, part.rows, part.columns, part.from_column if job.within else -len(part.rows), job.within, out)
+        scatter(
+            distances, part.rows, part.columns, part.from_column if job.within else -len(part.rows), job.within, out
+        )
 
     # Series of like length share a block, so that few lanes idle.
     rows, columns = (np.argsort(each.lengths, kind="stable") for each in (job.queries, job.candidates))

@@ -27,7 +27,9 @@ class Neighbours:
     seconds: float  # what the search took when it was computed, even if this came from the cache
 
 
-def nearest(X: Any, Y: Any, measure: Any, k: int = 1, *, progress: Progress = None, threads: int | None = None) -> Neighbours:
+def nearest(
+    X: Any, Y: Any, measure: Any, k: int = 1, *, progress: Progress = None, threads: int | None = None
+) -> Neighbours:
     """The k series of Y nearest to each series of X. With Y=None, the nearest others within X."""
     return search(Job.of(X, Y, measure), k, progress, threads)
 
@@ -36,7 +38,9 @@ def search(job: Job, k: int, progress: Progress, threads: int | None, floors: An
     """`floors`, if given, makes lower bounds on the whole matrix; it is called only when the cache misses."""
     require_whole("k", k, 1)
     if k > len(job.candidates) - job.within:
-        raise InputError(f"k is {k}, but there are only {len(job.candidates) - job.within} series to choose neighbours from. Lower k or add series.")
+        raise InputError(
+            f"k is {k}, but there are only {len(job.candidates) - job.within} series to choose neighbours from. Lower k or add series."
+        )
 
     def compute() -> list[np.ndarray]:
         began = time.perf_counter()
@@ -57,7 +61,9 @@ def smallest(distances: np.ndarray, k: int) -> np.ndarray:
 
 def sketch(series: Collection) -> np.ndarray:
     """A few values a series, whose Euclidean distance hints at which series are near."""
-    places = series.offsets[:-1, None] + (series.lengths[:, None] * (np.arange(_SKETCH_POINTS) + 0.5) / _SKETCH_POINTS).astype(np.intp)
+    places = series.offsets[:-1, None] + (
+        series.lengths[:, None] * (np.arange(_SKETCH_POINTS) + 0.5) / _SKETCH_POINTS
+    ).astype(np.intp)
     return np.hstack([channel[places] for channel in series.values[:4]])
 
 
@@ -74,7 +80,9 @@ def _alike_together(sketches: np.ndarray, members: np.ndarray) -> np.ndarray:
     return np.concatenate([_alike_together(sketches, half) for half in (members[:middle], members[middle:])])
 
 
-def _search(job: Job, k: int, progress: Progress, threads: int | None, floors: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+def _search(
+    job: Job, k: int, progress: Progress, threads: int | None, floors: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
     count = len(job.queries)
     indices, distances = np.full((count, k), len(job.candidates)), np.full((count, k), np.inf)
     columns = np.argsort(job.candidates.lengths, kind="stable")

@@ -25,7 +25,9 @@ _SPAN = 10
 _ROUNDING = 1 - 1e-9
 
 
-def nearest_under_each(X: Any, measures: Sequence[Measure], *, progress: Progress = None, threads: int | None = None) -> np.ndarray:
+def nearest_under_each(
+    X: Any, measures: Sequence[Measure], *, progress: Progress = None, threads: int | None = None
+) -> np.ndarray:
     """(measures, series): the index of each series' nearest other, exactly as `nearest` would give it."""
     series = as_collection(X)
     found: dict[Measure, np.ndarray] = {}
@@ -43,13 +45,25 @@ def _along_concave_parameter(measures: list[Measure], series: Collection) -> lis
     lines = defaultdict(list)
     for measure in measures:
         names = [name for name, parameter in measure.parameters().items() if parameter.concave]
-        usable = measure.is_built_in() and (measure.joins_channels or series.channels == 1) and 1 < len(series) <= _MOST_SERIES
-        name = max(names, key=lambda name: len({getattr(other, name, None) for other in measures})) if names and usable else ""
+        usable = (
+            measure.is_built_in()
+            and (measure.joins_channels or series.channels == 1)
+            and 1 < len(series) <= _MOST_SERIES
+        )
+        name = (
+            max(names, key=lambda name: len({getattr(other, name, None) for other in measures}))
+            if names and usable
+            else ""
+        )
         lines[name, measure.replace(**{name: 0}) if name else measure].append(measure)
     groups = []
     for (name, _), line in lines.items():
         long_enough = len(line) >= _LEAST_SETTINGS
-        groups += [(name, sorted(line, key=lambda each: getattr(each, name)))] if long_enough else [("", [each]) for each in line]
+        groups += (
+            [(name, sorted(line, key=lambda each: getattr(each, name)))]
+            if long_enough
+            else [("", [each]) for each in line]
+        )
     return groups
 
 
@@ -66,7 +80,10 @@ def _between_anchors(
         return (known[low] * (1 - share) + known[high] * share) * _ROUNDING
 
     for low, high in zip([0, *anchors], anchors, strict=False):
-        known = {low: known.get(low), high: pairwise(series, None, line[high], progress=next(steps)[1], threads=threads)}  # type: ignore[dict-item]
+        known = {
+            low: known.get(low),
+            high: pairwise(series, None, line[high], progress=next(steps)[1], threads=threads),
+        }  # type: ignore[dict-item]
         yield line[high], smallest(known[high] + np.diag(np.full(len(series), np.inf)), 1)[:, 0]
         for measure in line[low + 1 : high]:
             floors = partial(between, low, high, getattr(measure, name))

@@ -59,7 +59,9 @@ class Job:
         """Use the cache where that beats computing. A user's own measure may change unseen, so it is never cached."""
         if not self.measure.is_built_in() or self.work < max(_WORTH_CACHING, 3000 * entries):
             return compute()
-        return cache.remember((what, self.measure.spec, self.queries.digest(), self.within or self.candidates.digest()), compute)
+        return cache.remember(
+            (what, self.measure.spec, self.queries.digest(), self.within or self.candidates.digest()), compute
+        )
 
 
 class _Panel:
@@ -104,22 +106,38 @@ def run_parts(
     threads = min(thread_count(threads), 1 if job.work < 2 * _WORTH_A_THREAD else 1024)
     width, pair_work = len(WIDE[1]), job.pair_work
     query_room, panel_room = (
-        _PANEL_NUMBERS / (each.channels * job.measure.planes() * each.lengths.max()) for each in (job.queries, job.candidates)
+        _PANEL_NUMBERS / (each.channels * job.measure.planes() * each.lengths.max())
+        for each in (job.queries, job.candidates)
     )
-    panel_size = min(_PANEL_SERIES, max(panel_room, min(width, 8 * panel_room)), max(_PART_WORK / pair_work, min(width, 20 * _PART_WORK / pair_work)))
+    panel_size = min(
+        _PANEL_SERIES,
+        max(panel_room, min(width, 8 * panel_room)),
+        max(_PART_WORK / pair_work, min(width, 20 * _PART_WORK / pair_work)),
+    )
     if len(rows) < 4 * threads:  # too few queries to share out, so the threads share the candidates
         panel_size = min(panel_size, max(width, math.ceil(len(columns) / threads)))
     panels = _cuts(len(columns), panel_size, width if panel_size >= width else 1)
     panel_size = panels[0][1]
-    shares = 1 if threads == 1 else threads * min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
-    chunk_size = min(query_room, _PART_ENTRIES / panel_size, _PART_WORK / pair_work / panel_size, math.ceil(len(rows) * len(panels) / shares))
+    shares = (
+        1 if threads == 1 else threads * min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
+    )
+    chunk_size = min(
+        query_room,
+        _PART_ENTRIES / panel_size,
+        _PART_WORK / pair_work / panel_size,
+        math.ceil(len(rows) * len(panels) / shares),
+    )
     chunks = _cuts(len(rows), chunk_size)
 
     def parts() -> Iterator[Part]:
         for left, right in panels:
             members = columns[left:right]
             panel = _Panel(lambda members=members: job.measure.against(job.candidates.take(members), one_by_one))  # type: ignore[misc]
-            yield from (Part(rows[top:bottom], members, top - left, panel) for top, bottom in chunks if not upper_half or top < right)
+            yield from (
+                Part(rows[top:bottom], members, top - left, panel)
+                for top, bottom in chunks
+                if not upper_half or top < right
+            )
 
     count = sum(1 for _, right in panels for top, _ in chunks if not upper_half or top < right)
     with closing(run_tasks(function, parts(), threads)) as results:  # type: ignore[type-var]

@@ -42,7 +42,11 @@ def on_disk() -> dict[str, Path]:
     found = dict(_bundled())
     for parent in filter(None, (downloads_folder(), os.environ.get("TSVIZ_DATA"))):
         with suppress(OSError), os.scandir(os.path.expanduser(parent)) as entries:
-            found |= {entry.name: Path(entry.path) for entry in entries if entry.is_dir() and not entry.name.startswith((".", "_"))}
+            found |= {
+                entry.name: Path(entry.path)
+                for entry in entries
+                if entry.is_dir() and not entry.name.startswith((".", "_"))
+            }
     return dict(sorted(found.items(), key=lambda item: item[0].casefold()))
 
 

@@ -85,11 +85,18 @@ class Dataset:
 
     def provenance(self) -> dict[str, Any]:
         """What it takes to make this dataset again, and to tell whether that worked."""
-        return {"name": self.name, "load": self.origin, "steps": [list(step) for step in self.steps], "fingerprint": self.fingerprint}
+        return {
+            "name": self.name,
+            "load": self.origin,
+            "steps": [list(step) for step in self.steps],
+            "fingerprint": self.fingerprint,
+        }
 
     def require_classes(self, purpose: str, test: bool = True) -> np.ndarray:
         if self.labels is None:
-            raise InputError(f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label).")
+            raise InputError(
+                f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label)."
+            )
         if len(self.train) < 2 or (test and not len(self.test)):
             raise InputError(
                 f"{purpose} needs at least 2 training series{' and 1 test series' * test}; "
@@ -128,7 +135,9 @@ class Dataset:
             "channels": list(self.channels),
             "classes": {label: int(size) for label, size in zip(self.classes, sizes, strict=False)},
             **{name: value for name, value in self.facts.items() if name not in ("from archive", "columns")},
-            "preparation": [f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps],
+            "preparation": [
+                f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps
+            ],
             "notes": list(self.notes),
             "fingerprint": self.fingerprint,
         }
@@ -137,7 +146,11 @@ class Dataset:
         return dataclasses.replace(self, steps=(*self.steps, (step, arguments)), **changes)
 
     def with_channels(self, channels: Sequence[int | str]) -> "Dataset":
-        kept = list(dict.fromkeys(self.channel_index(each) for each in ([channels] if isinstance(channels, str | int) else channels)))
+        kept = list(
+            dict.fromkeys(
+                self.channel_index(each) for each in ([channels] if isinstance(channels, str | int) else channels)
+            )
+        )
         if not kept:
             raise InputError("No channel is chosen. Keep at least one.")
         names = [self.channels[index] for index in kept]
@@ -148,7 +161,9 @@ class Dataset:
         """Every series stretched or squeezed linearly to `length` points."""
         require_whole("The length to resample to", length, 1)
         if length > MAX_POINTS or length * len(self) * len(self.channels) > LIMITS["values"]:
-            raise InputError(f"Resampling {len(self):,} series to {length:,} points is past the limit on values. Choose fewer points.")
+            raise InputError(
+                f"Resampling {len(self):,} series to {length:,} points is past the limit on values. Choose fewer points."
+            )
         block = np.empty((len(self), len(self.channels), length))
         for members, same in self.collection.by_length():
             block[members] = resample(same, length)
@@ -163,7 +178,11 @@ class Dataset:
         collection = distorted(self.collection, kind, level, seed)
         if test_only:
             collection.values = np.where(collection.per_point(self.in_test), collection.values, self.collection.values)
-        return self._after("distorted", {"kind": kind, "level": float(level), "seed": int(seed), "test_only": test_only}, collection=collection)
+        return self._after(
+            "distorted",
+            {"kind": kind, "level": float(level), "seed": int(seed), "test_only": test_only},
+            collection=collection,
+        )
 
     def sampled(self, size: int, seed: int = 0) -> "Dataset":
         """At most `size` series, stratified by class and split."""
@@ -172,8 +191,14 @@ class Dataset:
         if size >= len(self):
             return self
         kept = splits.stratified_sample(self.codes * 2 + self.in_test, len(self), size, seed)
-        parts = {name: getattr(self, name)[kept] for name in ("labels", "in_test", "names", "groups") if getattr(self, name) is not None}
-        return self._after("sampled", {"size": int(size), "seed": int(seed)}, collection=self.collection.take(kept), **parts)
+        parts = {
+            name: getattr(self, name)[kept]
+            for name in ("labels", "in_test", "names", "groups")
+            if getattr(self, name) is not None
+        }
+        return self._after(
+            "sampled", {"size": int(size), "seed": int(seed)}, collection=self.collection.take(kept), **parts
+        )
 
     def reshuffled(self, seed: int) -> "Dataset":
         """Another split of the same sizes. Groups stay whole."""

@@ -68,7 +68,9 @@ def _drift(series: Collection, strength: float, random: Generator) -> np.ndarray
 
 
 def _stretch(series: Collection, strength: float, random: Generator) -> np.ndarray:
-    return np.hstack([read_at(each, np.arange(each.shape[1]) * math.exp(strength * random.uniform(-1, 1))) for each in series])
+    return np.hstack(
+        [read_at(each, np.arange(each.shape[1]) * math.exp(strength * random.uniform(-1, 1))) for each in series]
+    )
 
 
 def _warp(series: Collection, strength: float, random: Generator) -> np.ndarray:

@@ -78,7 +78,10 @@ def _fetch_and_verify(name: str, folder: Path) -> None:
         checksums = {entry["key"]: entry["checksum"].partition(":") for entry in json.load(response)["files"]}
     for file_name in {f"{name}_TRAIN.ts", f"{name}_TEST.ts", *checksums}:
         path = folder / name / file_name
-        if not path.is_file() or hashlib.new(checksums[file_name][0], path.read_bytes()).hexdigest() != checksums[file_name][2]:
+        if (
+            not path.is_file()
+            or hashlib.new(checksums[file_name][0], path.read_bytes()).hexdigest() != checksums[file_name][2]
+        ):
             raise ValueError(f"{file_name} did not arrive whole")
 
 

@@ -41,12 +41,16 @@ def load(
         raise InputError(f"test_size must be a share between 0 and 1, not {test_size!r}.")
     if isinstance(source, str) and not os.path.exists(source) and archive.is_name(source):
         if test is not None or labels is not None or reading != ReadOptions():
-            raise InputError(f"{source} is an archive dataset, with its own classes and split. Leave out the options for reading files.")
+            raise InputError(
+                f"{source} is an archive dataset, with its own classes and split. Leave out the options for reading files."
+            )
         data = load_named(source)
     else:
         raw = bundles.read(source, reading, labels)
         if test is not None:
-            raw = bundles.train_and_test(raw, bundles.read(test, reading, test_labels), bundles.title(source), bundles.title(test))
+            raw = bundles.train_and_test(
+                raw, bundles.read(test, reading, test_labels), bundles.title(source), bundles.title(test)
+            )
         origin = {"source": bundles.address(source), **({} if test is None else {"test": bundles.address(test)})}
         origin |= {name: value for name, value in dataclasses.asdict(reading).items() if value is not None}
         origin |= {"test_size": test_size, "seed": int(seed)} if raw.in_test is None else {}
@@ -66,17 +70,35 @@ def load_named(name: str, status: Callable[[int], object] | None = None) -> Data
 
 def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed: int) -> Dataset:
     labels = None if raw.labels is None else class_labels(raw.labels, raw.notes)
-    names, groups = (None if each is None else np.array([str(item)[:80] for item in each]) for each in (raw.names, raw.groups))
+    names, groups = (
+        None if each is None else np.array([str(item)[:80] for item in each]) for each in (raw.names, raw.groups)
+    )
     if "group" in origin and (groups is None or raw.in_test is not None):
-        cause = "these files come with their own split" if raw.in_test is not None else "this layout has no column for it"
+        cause = (
+            "these files come with their own split" if raw.in_test is not None else "this layout has no column for it"
+        )
         raise InputError(f"The series cannot be split by group: {cause}. Leave out group.")
     if raw.in_test is not None:
         in_test, split = raw.in_test, "as given"
     elif groups is not None:
-        in_test, split = splits.grouped_test(labels, groups, test_size, seed), f"grouped by {origin['group']}, seed {seed}"
+        in_test, split = (
+            splits.grouped_test(labels, groups, test_size, seed),
+            f"grouped by {origin['group']}, seed {seed}",
+        )
     else:
         in_test, split = splits.stratified_test(labels, len(raw.series), test_size, seed), f"stratified, seed {seed}"
     channels = tuple(raw.channels)
     if len(set(channels)) != raw.series.channels:
         channels = ("value",) if raw.series.channels == 1 else tuple(f"channel {k}" for k in range(raw.series.channels))
-    return Dataset(name, raw.series, labels, in_test, channels, names, groups, raw.facts | {"split": split}, tuple(raw.notes), origin)
+    return Dataset(
+        name,
+        raw.series,
+        labels,
+        in_test,
+        channels,
+        names,
+        groups,
+        raw.facts | {"split": split},
+        tuple(raw.notes),
+        origin,
+    )

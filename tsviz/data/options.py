@@ -16,7 +16,9 @@ def _option(help: str, choices: tuple[str, ...] = ()) -> Any:
 class ReadOptions:
     """None leaves a choice to the reader. A column is its name, its number from 1, "first", "last" or "none"."""
 
-    layout: str | None = _option("One series a row, one a column, or one observation a row", ("rows", "columns", "long"))
+    layout: str | None = _option(
+        "One series a row, one a column, or one observation a row", ("rows", "columns", "long")
+    )
     label: str | None = _option("The column that holds the class")
     id: str | None = _option("The column that names the series")
     time: str | None = _option("The column that holds the time")
@@ -43,5 +45,7 @@ class ReadOptions:
         try:
             b"0".decode(options.get("encoding", "ascii"), "ignore")
         except (LookupError, ValueError) as error:
-            raise InputError(f"There is no encoding {options['encoding']!r}. Name one such as cp1251 or shift_jis.") from error
+            raise InputError(
+                f"There is no encoding {options['encoding']!r}. Name one such as cp1251 or shift_jis."
+            ) from error
         return ReadOptions(**options)

@@ -33,7 +33,9 @@ def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collecti
         raise InputError("It holds no series.")
     for index, each in enumerate(series):
         if len(each) != len(series[0]):
-            raise InputError(f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. All need the same channels.")
+            raise InputError(
+                f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. All need the same channels."
+            )
     return Collection.join(series)
 
 
@@ -51,13 +53,17 @@ def clean(raw: Raw) -> Raw:
         _trim_and_fill(raw)
     if raw.series.lengths.max() > MAX_POINTS:
         longest = int(raw.series.lengths.argmax())
-        raise InputError(f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. Cut it into parts.")
+        raise InputError(
+            f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. Cut it into parts."
+        )
     if raw.labels is not None:
         if len(raw.labels) != len(series):
             raise InputError(f"There are {len(raw.labels)} labels for {len(series)} series. Give one label a series.")
         raw.labels = ["" if label is None or label != label else str(label).strip() for label in raw.labels]
         if "" in raw.labels:
-            raise InputError(f"{raw.place(raw.labels.index(''))} has no class. Give it one, remove it, or read without classes (label: none).")
+            raise InputError(
+                f"{raw.place(raw.labels.index(''))} has no class. Give it one, remove it, or read without classes (label: none)."
+            )
     return raw
 
 
@@ -82,7 +88,9 @@ def _trim_and_fill(raw: Raw) -> None:
     empty = np.argwhere(~series.reduce(np.logical_or, present).T)
     if len(empty):
         index, channel = empty[0]
-        raise _no_numbers(raw, index, f" in channel {raw.channels[channel] if raw.channels else channel + 1}" * (series.channels > 1))
+        raise _no_numbers(
+            raw, index, f" in channel {raw.channels[channel] if raw.channels else channel + 1}" * (series.channels > 1)
+        )
     known = np.flatnonzero(present.any(axis=0))
     lengths = known[np.searchsorted(known, series.offsets[1:]) - 1] + 1 - series.offsets[:-1]
     trimmed = Collection(series.values.take(runs(series.offsets[:-1], lengths), axis=1), offsets_of(lengths))
@@ -102,17 +110,29 @@ def combine(parts: Sequence[Raw], names: Sequence[str]) -> Raw:
         mine, theirs = ([channel.casefold() for channel in each.channels] for each in (part, first))
         by_name = len(mine) > 1 and len(theirs) > 1
         if part.series.channels != first.series.channels or (by_name and sorted(mine) != sorted(theirs)):
-            raise InputError(f"{name} has other channels than {names[0]}: {_channels(part)} against {_channels(first)}. Give all the same.")
+            raise InputError(
+                f"{name} has other channels than {names[0]}: {_channels(part)} against {_channels(first)}. Give all the same."
+            )
         if (part.labels is None) != (first.labels is None):
-            raise InputError(f"Only one of {names[0]} and {name} seems to have classes. Name the class column (label), or give both one.")
-        series.append(part.series.values[[mine.index(channel) for channel in theirs]] if by_name and mine != theirs else part.series.values)
+            raise InputError(
+                f"Only one of {names[0]} and {name} seems to have classes. Name the class column (label), or give both one."
+            )
+        series.append(
+            part.series.values[[mine.index(channel) for channel in theirs]]
+            if by_name and mine != theirs
+            else part.series.values
+        )
     lengths = np.concatenate([part.series.lengths for part in parts])
     require_within("series", len(lengths))
-    whole = Raw(Collection(np.ascontiguousarray(np.hstack(series)), offsets_of(lengths)), first.place, channels=first.channels)
+    whole = Raw(
+        Collection(np.ascontiguousarray(np.hstack(series)), offsets_of(lengths)), first.place, channels=first.channels
+    )
     for attribute in "labels", "names", "groups":
         if all(getattr(part, attribute) is not None for part in parts):
             setattr(whole, attribute, [each for part in parts for each in getattr(part, attribute)])
-    whole.facts = first.facts | {count: sum(part.facts[count] for part in parts) for count in ("padding trimmed", "gaps filled")}
+    whole.facts = first.facts | {
+        count: sum(part.facts[count] for part in parts) for count in ("padding trimmed", "gaps filled")
+    }
     whole.notes = list(dict.fromkeys(note for part in parts for note in part.notes))[:10]
     return whole
 
@@ -142,5 +162,7 @@ def class_labels(labels: Sequence[str], notes: list[str]) -> np.ndarray:
     if alike := [" and ".join(sorted(group)) for group in by_case.values() if len(group) > 1]:
         notes.append(f"Some classes differ only in case and are kept apart: {'; '.join(alike[:5])}.")
     if len(longest := max(spelled, key=len)) > 200:
-        raise InputError(f"The class {longest[:40]!r}... is over 200 characters long. Check which column holds the class (label).")
+        raise InputError(
+            f"The class {longest[:40]!r}... is over 200 characters long. Check which column holds the class (label)."
+        )
     return np.array([spelled[label] for label in labels])

@@ -38,11 +38,16 @@ def grouped_test(labels: np.ndarray | None, groups: np.ndarray, share: float, se
     taken, chosen = np.zeros_like(sizes), []
     for group in np.random.default_rng(seed).permutation(len(by_group)):
         after = taken + np.bincount(by_group[group], minlength=len(sizes))
-        if (after < sizes).all() and ((taken[by_group[group]] == 0).all() or np.abs(after - sizes * share).sum() < np.abs(taken - sizes * share).sum()):
+        if (after < sizes).all() and (
+            (taken[by_group[group]] == 0).all()
+            or np.abs(after - sizes * share).sum() < np.abs(taken - sizes * share).sum()
+        ):
             taken = after
             chosen.append(group)
     if not chosen:
-        raise InputError("No group can be held out for testing without taking a whole class out of training. Group by another column.")
+        raise InputError(
+            "No group can be held out for testing without taking a whole class out of training. Group by another column."
+        )
     return np.isin(members, chosen)
 
 

@@ -39,7 +39,9 @@ class Candidates:
         self.count = len(lengths)
         self.shape = SOLO if one_by_one or self.count < len(WIDE[1]) // 3 else WIDE
         rows, self.width = map(len, self.shape)
-        self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(-1, self.width)
+        self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(
+            -1, self.width
+        )
         lengths = lengths[self.members]
         starts = np.concatenate(([0], np.cumsum((lengths.max(axis=1) + 2 * rows) * self.width)))
         values, words = (np.zeros(starts[-1] * len(part) + 16, part.dtype) for part in features[:2])
@@ -56,14 +58,26 @@ class Candidates:
         cutoffs = np.full(count, np.inf) if wanted.cutoffs is None else np.array(wanted.cutoffs)
         from_column = -count if wanted.from_column is None else wanted.from_column
         out = np.empty((count, self.count))
-        _score(self.shape, rule, window, lead, queries, self.blocks, (from_column, wanted.nearest, cutoffs, order, floors), out)
+        _score(
+            self.shape,
+            rule,
+            window,
+            lead,
+            queries,
+            self.blocks,
+            (from_column, wanted.nearest, cutoffs, order, floors),
+            out,
+        )
         return out
 
 
 @inline
 def _block(tile: Any, blocks: _Blocks, block: int, longest: int) -> Any:
     start = blocks.starts[block]
-    values, words = ahead(aligned(blocks.values), start * blocks.features), ahead(aligned(blocks.words), start * blocks.planes)
+    values, words = (
+        ahead(aligned(blocks.values), start * blocks.features),
+        ahead(aligned(blocks.words), start * blocks.planes),
+    )
     return block_planes(tile, values, words, longest)
 
 
@@ -103,7 +117,9 @@ def _same(first: Any, second: Any, count: int) -> bool:
 
 
 @kernel
-def _score(shape: Any, rule: Any, window: float, lead: int, queries: Features, blocks: _Blocks, wanted: Any, out: np.ndarray) -> None:
+def _score(
+    shape: Any, rule: Any, window: float, lead: int, queries: Features, blocks: _Blocks, wanted: Any, out: np.ndarray
+) -> None:
     tile = zeros(shape)
     width = size_of(tile)[1]
     from_column, nearest, cutoffs, order, floors = wanted
@@ -125,7 +141,10 @@ def _score(shape: Any, rule: Any, window: float, lead: int, queries: Features, b
             best[place] = cutoff
         for turn in range(block_count):
             block = order[query, turn] if len(order) else turn
-            lengths, results = ahead(address(blocks.lengths), block * width), ahead(address(out), query * out.shape[1] + block * width)
+            lengths, results = (
+                ahead(address(blocks.lengths), block * width),
+                ahead(address(out), query * out.shape[1] + block * width),
+            )
             lanes = min(width, out.shape[1] - block * width)
             needed = (block + 1) * width > from_column + query and not (len(floors) and floors[query, block] > cutoff)
             row = aligned(row_room)
@@ -146,7 +165,9 @@ def _score(shape: Any, rule: Any, window: float, lead: int, queries: Features, b
 
 
 @kernel
-def scatter(part: np.ndarray, rows: np.ndarray, columns: np.ndarray, from_column: int, mirror: bool, out: np.ndarray) -> None:
+def scatter(
+    part: np.ndarray, rows: np.ndarray, columns: np.ndarray, from_column: int, mirror: bool, out: np.ndarray
+) -> None:
     """Write the wanted entries of `part` to their places in `out`, and to their mirror images."""
     for q in range(len(rows)):
         for c in range(max(0, from_column + q), len(columns)):

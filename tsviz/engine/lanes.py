@@ -66,7 +66,9 @@ def _binary(function: Any, on_floats: Any, on_integers: Any = None, gives: Any =
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         lanes = next(kind for kind in signature.args if isinstance(kind, Lanes))
-        a, b = (_spread(context, builder, value, kind, lanes) for value, kind in zip(values, signature.args, strict=True))
+        a, b = (
+            _spread(context, builder, value, kind, lanes) for value, kind in zip(values, signature.args, strict=True)
+        )
         return (on_floats if lanes.dtype == types.float64 else on_integers)(builder, a, b)
 
     for kinds in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
@@ -130,7 +132,10 @@ def where(_: Any, mask: Lanes, chosen: Any, other: Any) -> Any:
     floats = mask.of(types.float64)
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        sides = _spread(context, builder, values[1], chosen, floats), _spread(context, builder, values[2], other, floats)
+        sides = (
+            _spread(context, builder, values[1], chosen, floats),
+            _spread(context, builder, values[2], other, floats),
+        )
         return builder.select(values[0], *sides)
 
     return floats(mask, chosen, other), emit
@@ -146,4 +151,6 @@ def any_lane(_: Any, mask: Lanes) -> Any:
 
 @intrinsic
 def first_lane(_: Any, lanes: Lanes) -> Any:
-    return lanes.dtype(lanes), lambda _context, builder, _, values: builder.extract_element(values[0], ir.IntType(32)(0))
+    return lanes.dtype(lanes), lambda _context, builder, _, values: builder.extract_element(
+        values[0], ir.IntType(32)(0)
+    )

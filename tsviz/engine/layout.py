@@ -48,7 +48,9 @@ def _copy(source: np.ndarray, first: int, length: int, target: Any, stride: int,
 
 
 @inline
-def arrange(values: np.ndarray, words: np.ndarray, first: int, length: int, planes: Planes, lane: int, step: int) -> None:
+def arrange(
+    values: np.ndarray, words: np.ndarray, first: int, length: int, planes: Planes, lane: int, step: int
+) -> None:
     """Copy one series into a lane: `step` is 1 for a query, and minus the width for a block."""
     _copy(values, first, length, ahead(planes.values, lane), planes.stride, step)
     _copy(words, first, length, ahead(planes.words, lane), planes.stride, step)

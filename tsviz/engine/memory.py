@@ -16,9 +16,9 @@ from tsviz.engine.lanes import Lanes, shuffle
 @intrinsic
 def address(_: Any, array: Any) -> Any:
     """Where an array starts. The caller must `keep_alive` an array of its own."""
-    return types.CPointer(array.dtype)(array), lambda context, builder, _, values: context.make_array(array)(
-        context, builder, values[0]
-    ).data
+    return types.CPointer(array.dtype)(
+        array
+    ), lambda context, builder, _, values: context.make_array(array)(context, builder, values[0]).data
 
 
 @intrinsic
@@ -116,7 +116,9 @@ def shift_in(_: Any, tile: Lanes, pointer: Any) -> Any:
 @intrinsic
 def store_last_row(_: Any, pointer: Any, tile: Lanes) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        _store(builder, values[0], shuffle(builder, values[1], values[1], list(range(tile.size - tile.width, tile.size))))
+        _store(
+            builder, values[0], shuffle(builder, values[1], values[1], list(range(tile.size - tile.width, tile.size)))
+        )
         return context.get_dummy_value()
 
     return types.none(pointer, tile), emit

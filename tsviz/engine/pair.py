@@ -23,7 +23,9 @@ class Trace(NamedTuple):
     cells: np.ndarray  # the cost of a match at the sampled rows and columns; NaN outside the band
 
 
-def trace(rule: Any, window: float, lead: int, x: Features, y: Features, rows: np.ndarray, columns: np.ndarray) -> Trace:
+def trace(
+    rule: Any, window: float, lead: int, x: Features, y: Features, rows: np.ndarray, columns: np.ndarray
+) -> Trace:
     most = x.values.shape[1] + y.values.shape[1]
     steps, costs, cells = np.empty((most, 3), np.intp), np.empty(most), np.full((len(rows), len(columns)), np.nan)
     total, count = _trace(rule, window, lead, x.values, x.words, y.values, y.words, steps, costs, rows, columns, cells)
@@ -31,7 +33,16 @@ def trace(rule: Any, window: float, lead: int, x: Features, y: Features, rows: n
 
 
 @inline
-def _table(tile: Any, rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> Any:
+def _table(
+    tile: Any,
+    rule: Any,
+    window: float,
+    lead: int,
+    x: np.ndarray,
+    x_words: np.ndarray,
+    y: np.ndarray,
+    y_words: np.ndarray,
+) -> Any:
     """The pair's table, room for one row, and the arrays that hold both."""
     (features, n), m, planes = x.shape, y.shape[1], len(x_words)
     x_size, y_size = plane_size(tile, n, 1), plane_size(tile, m, 1)
@@ -47,7 +58,9 @@ def _table(tile: Any, rule: Any, window: float, lead: int, x: np.ndarray, x_word
 
 
 @kernel
-def pair_distance(rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> float:
+def pair_distance(
+    rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray
+) -> float:
     tile = zeros(SOLO)
     table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words)
     row = clear_row(tile, room, table.band.m)

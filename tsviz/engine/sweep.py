@@ -83,7 +83,12 @@ def make_band(tile: Any, rule: Any, window: float, lead: int, n: int, lengths: A
     for lane in range(width):
         least, most = _band_limits(n - lead, lengths[lane] - lead, window)
         room[lane], room[width + lane] = least, most
-        low, high, inner_low, inner_high = min(low, least), max(high, most), max(inner_low, least), min(inner_high, most)
+        low, high, inner_low, inner_high = (
+            min(low, least),
+            max(high, most),
+            max(inner_low, least),
+            min(inner_high, most),
+        )
         m = max(m, lengths[lane])
     weights = ahead(room, 2 * width)
     if weight_of(rule, 0, 1) >= 0:

@@ -24,9 +24,25 @@ from tsviz.figures.theme import INK, plain, rgba
 Spec = dict[str, Any]
 _POINTS_A_PIXEL = 0.55
 _MOST_PIXELS = 100_000_000
-_MARKERS = {"circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v", "cross": "P", "x": "X", "star": "*"}
+_MARKERS = {
+    "circle": "o",
+    "square": "s",
+    "triangle-up": "^",
+    "diamond": "D",
+    "triangle-down": "v",
+    "cross": "P",
+    "x": "X",
+    "star": "*",
+}
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
-_WIDE_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Hiragino Sans", "Arial Unicode MS", "WenQuanYi Zen Hei")
+_WIDE_FONTS = (
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Hiragino Sans",
+    "Arial Unicode MS",
+    "WenQuanYi Zen Hei",
+)
 _drawing = threading.Lock()  # matplotlib's settings are global
 
 
@@ -48,14 +64,27 @@ def _scatter(axes: Axes, trace: Spec) -> Any:
     x, y, mode = np.asarray(trace["x"], float), np.asarray(trace["y"], float), trace["mode"]
     if mode == "text":
         vertical, horizontal = trace["textposition"].split()
-        anchors: Any = {"ha": {"right": "left", "left": "right"}.get(horizontal, "center"), "va": {"bottom": "top", "top": "bottom"}.get(vertical, "center")}
+        anchors: Any = {
+            "ha": {"right": "left", "left": "right"}.get(horizontal, "center"),
+            "va": {"bottom": "top", "top": "bottom"}.get(vertical, "center"),
+        }
         font = trace["textfont"]
         for a, b, text in zip(x, y, trace["text"], strict=True):
-            axes.text(a, b, plain(text), color=font.get("color", "black"), size=font["size"] * _POINTS_A_PIXEL, in_layout=False, **anchors)
+            axes.text(
+                a,
+                b,
+                plain(text),
+                color=font.get("color", "black"),
+                size=font["size"] * _POINTS_A_PIXEL,
+                in_layout=False,
+                **anchors,
+            )
         return None
     if "fill" in trace:
         parts = [part[np.isfinite(x[part])] for part in np.split(np.arange(len(x)), np.flatnonzero(np.isnan(x)))]
-        return [axes.fill(x[part], y[part], color=rgba(trace["fillcolor"]), linewidth=0, zorder=2)[0] for part in parts][-1]
+        return [
+            axes.fill(x[part], y[part], color=rgba(trace["fillcolor"]), linewidth=0, zorder=2)[0] for part in parts
+        ][-1]
     line, marker = trace.get("line", {}), trace["marker"]
     symbol, colour = marker["symbol"], rgba(marker["color"])
     return axes.plot(
@@ -73,13 +102,24 @@ def _scatter(axes: Axes, trace: Spec) -> Any:
 
 
 def _bar(axes: Axes, trace: Spec) -> Any:
-    return axes.bar(trace["x"], trace["y"], trace["width"], color=[rgba(each) for each in np.atleast_1d(trace["marker"]["color"])])
+    return axes.bar(
+        trace["x"], trace["y"], trace["width"], color=[rgba(each) for each in np.atleast_1d(trace["marker"]["color"])]
+    )
 
 
 def _heatmap(axes: Axes, trace: Spec) -> None:
     colours = LinearSegmentedColormap.from_list("", [(place, rgba(colour)) for place, colour in trace["colorscale"]])
     extent = (*heat_extent(trace["x"]), *heat_extent(trace["y"]))
-    axes.imshow(trace["z"], colours, vmin=trace["zmin"], vmax=trace["zmax"], extent=extent, origin="lower", aspect="auto", interpolation="none")
+    axes.imshow(
+        trace["z"],
+        colours,
+        vmin=trace["zmin"],
+        vmax=trace["zmax"],
+        extent=extent,
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+    )
 
 
 def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
@@ -87,14 +127,20 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
     axis.set_label_text(textwrap.fill(plain(spec["title"]["text"]), max(18, int(inches * 17))))
     if spec.get("type") == "log":
         getattr(axes, f"set_{side}scale")("log")
-        axis.set_major_locator(mpl.ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 2.5 else (1,)))
+        axis.set_major_locator(
+            mpl.ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 2.5 else (1,))
+        )
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter("")
     elif "tickvals" in spec:
         labels = [plain(text) for text in spec["ticktext"]]
         widths = [max(map(len, label.split("\n"))) for label in labels]
         crowded = side == "x" and any((a + b) / 2 * len(labels) > inches * 18 for a, b in itertools.pairwise(widths))
-        axis.set_ticks(spec["tickvals"], [label.replace("\n", " ") for label in labels] if crowded else labels, rotation=90 * crowded)
+        axis.set_ticks(
+            spec["tickvals"],
+            [label.replace("\n", " ") for label in labels] if crowded else labels,
+            rotation=90 * crowded,
+        )
     else:
         axis.set_major_locator(MaxNLocator(max(2, min(7, round(inches * 2.2))), steps=[1, 2, 5, 10]))
     if "range" in spec:
@@ -103,7 +149,9 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
         axis.grid(color="#e3e3e3", linewidth=0.5)
     if not spec["ticks"]:
         axis.set_tick_params(length=0)
-    axes.spines["bottom" if side == "x" else "left"].set(visible=spec["showline"], color="black" if spec["linecolor"] == INK else spec["linecolor"])
+    axes.spines["bottom" if side == "x" else "left"].set(
+        visible=spec["showline"], color="black" if spec["linecolor"] == INK else spec["linecolor"]
+    )
 
 
 def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[float]]:
@@ -118,7 +166,9 @@ def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[floa
 
 def _title(axes: Axes, title: str, inches: float) -> int:
     """A bold first line above the plain ones. Returns the number of lines."""
-    heading, *rest = (textwrap.fill(line, int(inches * (21 if number else 16))) for number, line in enumerate(title.split("\n")))
+    heading, *rest = (
+        textwrap.fill(line, int(inches * (21 if number else 16))) for number, line in enumerate(title.split("\n"))
+    )
     below = "\n".join(rest)
     lines = below.count("\n") + bool(below)
     if below:
@@ -150,7 +200,15 @@ def _build(figure: go.Figure, width: float) -> Figure:
         across = max(1, min(len(legend), int(width * 17 / (max(map(len, legend)) + 5))))
         legend_rows = -(-len(legend) // across)
         # Labels are set afterwards, since matplotlib hides those that start with an underscore.
-        box = page.legend(legend.values(), ["M" * len(name) for name in legend], loc="outside lower center", ncols=across, frameon=False, handlelength=1.6, columnspacing=1.2)
+        box = page.legend(
+            legend.values(),
+            ["M" * len(name) for name in legend],
+            loc="outside lower center",
+            ncols=across,
+            frameon=False,
+            handlelength=1.6,
+            columnspacing=1.2,
+        )
         for text, name in zip(box.get_texts(), legend, strict=True):
             text.set_text(name)
     page.set_size_inches(width, sum(heights) + 0.42 * len(heights) + sum(room) + 0.16 * legend_rows + 0.1)
@@ -164,6 +222,10 @@ def draw(figure: go.Figure, format: str, width: float, dpi: int) -> bytes:
         warnings.filterwarnings("ignore", "Attempting to set identical|constrained_layout not applied")
         page, file = _build(figure, width), io.BytesIO()
         if format == "png" and page.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
-            raise InputError(f"At {dpi} dpi this figure would have over {_MOST_PIXELS:,} pixels. Lower the dpi, or save it as PDF.")
-        page.savefig(file, format=format, dpi=dpi, metadata={"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(format))
+            raise InputError(
+                f"At {dpi} dpi this figure would have over {_MOST_PIXELS:,} pixels. Lower the dpi, or save it as PDF."
+            )
+        page.savefig(
+            file, format=format, dpi=dpi, metadata={"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(format)
+        )
     return file.getvalue()

@@ -32,7 +32,9 @@ def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
     if format == "csv":
         return to_csv(figure_rows(item))
     if format == "html":
-        return item.to_html(include_plotlyjs=True, auto_play=False, validate=False, default_width=f"{WIDTHS[columns] * 160:.0f}px").encode()
+        return item.to_html(
+            include_plotlyjs=True, auto_play=False, validate=False, default_width=f"{WIDTHS[columns] * 160:.0f}px"
+        ).encode()
     from tsviz.export.paper import draw  # matplotlib is slow to import
 
     return draw(item, format, WIDTHS[columns], dpi)

@@ -21,13 +21,17 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 
 def _inert(cell: Any) -> Any:
     """Spreadsheets run text that starts like a formula, unless an apostrophe comes first."""
-    formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+(\.\d+)?", cell)
+    formula = (
+        isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+(\.\d+)?", cell)
+    )
     return f"'{cell}" if formula else "" if cell != cell else cell
 
 
 def to_csv(rows: list[Row]) -> bytes:
     text, names = io.StringIO(), list({name: None for row in rows for name in row})
-    csv.writer(text).writerows([[_inert(name) for name in names], *([_inert(row.get(name)) for name in names] for row in rows)])
+    csv.writer(text).writerows(
+        [[_inert(name) for name in names], *([_inert(row.get(name)) for name in names] for row in rows)]
+    )
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")  # Excel needs the mark
 
 
@@ -44,7 +48,9 @@ def to_latex(rows: list[Row]) -> str:
     names = list(rows[0]) if rows else [""]
     sides = "".join("l" if any(isinstance(row[name], str) for row in rows) else "r" for name in names)
     head, *body = (" & ".join(map(_latex, cells)) + r" \\" for cells in [names, *(row.values() for row in rows)])
-    return "\n".join([rf"\begin{{tabular}}{{{sides}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""]
+    )
 
 
 def _points(trace: dict[str, Any]) -> Iterator[tuple[float, float, Any, str]]:
@@ -64,8 +70,15 @@ def figure_rows(figure: go.Figure) -> list[Row]:
     for trace in (each.to_plotly_json() for each in figure.data):
         number = trace["xaxis"][1:]
         title = plain(layout["meta"]["panels"][int(number or 1) - 1]).partition("\n")[0]
-        x_names, y_names = (dict(zip(axis.get("tickvals", ()), map(plain, axis.get("ticktext", ())), strict=True)) for axis in (layout[f"xaxis{number}"], layout[f"yaxis{number}"]))
+        x_names, y_names = (
+            dict(zip(axis.get("tickvals", ()), map(plain, axis.get("ticktext", ())), strict=True))
+            for axis in (layout[f"xaxis{number}"], layout[f"yaxis{number}"])
+        )
         common = {"panel": int(number or 1), "title": title, "trace": plain(trace["name"]) or "text"}
         common["trace"] += " (outline)" * ("fill" in trace)
-        rows += [common | {"x": x, "y": y, "value": value, "x label": x_names.get(x), "y label": y_names.get(y), "note": note} for x, y, value, note in _points(trace)]
+        rows += [
+            common
+            | {"x": x, "y": y, "value": value, "x label": x_names.get(x), "y label": y_names.get(y), "note": note}
+            for x, y, value, note in _points(trace)
+        ]
     return rows

@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from tsviz.figures.pairs import TIME, TIME_X, TIME_Y, draw_costs, draw_links, draw_path, draw_point_to_point, frame_table
+from tsviz.figures.pairs import (
+    TIME,
+    TIME_X,
+    TIME_Y,
+    draw_costs,
+    draw_links,
+    draw_path,
+    draw_point_to_point,
+    frame_table,
+)
 from tsviz.figures.sheet import Sheet, for_drawing
 from tsviz.figures.theme import FAINT, HIGHLIGHT, INK, Style, escaped, method_styles, shortened
 from tsviz.studies.alignment import Comparison, Scrub, longest_run
@@ -38,7 +47,9 @@ def paths(result: Comparison) -> go.Figure:
     """All paths in one chart, shaded where they disagree."""
     sheet, n, m = Sheet("Paths", (340,)), len(result.pair.x), len(result.pair.y)
     panel = sheet.panel("", TIME_X, TIME_Y)
-    panel.boxes([(a - 0.5, b + 0.5) for a, b in result.disagreements()], -0.5, m - 0.5, "paths disagree", HIGHLIGHT, legend=True)
+    panel.boxes(
+        [(a - 0.5, b + 0.5) for a, b in result.disagreements()], -0.5, m - 0.5, "paths disagree", HIGHLIGHT, legend=True
+    )
     panel.segments(0, 0, n - 1, m - 1, "no warping", Style(INK, dash="dot"))
     for name, style in method_styles(result.measures).items():
         draw_path(panel, result.shown(name), name, style, legend=True)
@@ -60,25 +71,52 @@ def scrubber(result: Scrub) -> go.Figure:
         draw_path(table, alignment, "path", style)
         frame_table(table, len(x), len(y))
         row = rows[list(result.alignments).index(value)]
-        words = f" Distance {row['distance']:.4g}\n Mean warp {row['mean warp']:.1f}\n Longest run {longest_run(alignment)}"
+        words = (
+            f" Distance {row['distance']:.4g}\n Mean warp {row['mean warp']:.1f}\n Longest run {longest_run(alignment)}"
+        )
         table.text([0], [0.97 * (len(y) - 1)], [words], position="bottom right")
         return sheet
 
     def keyed(traces: list[dict[str, Any]]) -> dict[tuple[str, int], dict[str, Any]]:
-        return {(trace["name"], [other["name"] for other in traces[:k]].count(trace["name"])): trace for k, trace in enumerate(traces)}
+        return {
+            (trace["name"], [other["name"] for other in traces[:k]].count(trace["name"])): trace
+            for k, trace in enumerate(traces)
+        }
 
     drawn = {value: keyed(draw(value).traces) for value in result.alignments}
     # Frames address traces by position, so every frame lists those that any frame has.
-    every = {key: trace | {"x": [], "y": [], "showlegend": False} for traces in drawn.values() for key, trace in traces.items()}
+    every = {
+        key: trace | {"x": [], "y": [], "showlegend": False}
+        for traces in drawn.values()
+        for key, trace in traces.items()
+    }
     sheet, moving = draw(current), [k for k, (trace, _) in enumerate(every) if trace not in ("x", "y")]
     sheet.traces = list((every | drawn[current]).values())
     frames = []
     for number, traces in enumerate(drawn.values()):
         filled = list((every | traces).values())
-        frames.append({"name": str(number), "traces": moving, "data": [{key: filled[k][key] for key in ("type", "x", "y", "text") if key in filled[k]} for k in moving]})
+        frames.append(
+            {
+                "name": str(number),
+                "traces": moving,
+                "data": [
+                    {key: filled[k][key] for key in ("type", "x", "y", "text") if key in filled[k]} for k in moving
+                ],
+            }
+        )
     jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": False}, "transition": {"duration": 0}}
-    steps = [{"label": escaped(value), "method": "animate", "args": [[str(number)], jump]} for number, value in enumerate(drawn)]
-    slider = {"active": list(drawn).index(current), "steps": steps, "currentvalue": {"prefix": escaped(f"{symbol} = ")}, "pad": {"t": 48}, "transition": {"duration": 0}, "minorticklen": 0}
+    steps = [
+        {"label": escaped(value), "method": "animate", "args": [[str(number)], jump]}
+        for number, value in enumerate(drawn)
+    ]
+    slider = {
+        "active": list(drawn).index(current),
+        "steps": steps,
+        "currentvalue": {"prefix": escaped(f"{symbol} = ")},
+        "pad": {"t": 48},
+        "transition": {"duration": 0},
+        "minorticklen": 0,
+    }
     return sheet.figure(frames, sliders=[slider], showlegend=False)
 
 

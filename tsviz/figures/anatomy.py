@@ -13,7 +13,9 @@ _SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(
 
 
 def _draw_window(panel: Panel, values: np.ndarray, name: str, point: int, first: int, length: int, colour: str) -> None:
-    panel.boxes([(max(0, first) - 0.5, min(len(values), first + length) - 0.5)], values.min(), values.max(), "window", HIGHLIGHT)
+    panel.boxes(
+        [(max(0, first) - 0.5, min(len(values), first + length) - 0.5)], values.min(), values.max(), "window", HIGHLIGHT
+    )
     panel.series(values, name, Style(X_COLOUR))
     panel.markers([point], [values[point]], "the point", Style(colour), 9)
 
@@ -23,7 +25,15 @@ def word(result: Patterns) -> go.Figure:
     sheet, colour = Sheet("Local morphological pattern", (270,), 2), _COLOURS["MPDTW"]
     (times, values), (trend_times, trend, reach) = result.window(), result.trend()
     centre = result.pair.x[result.point]
-    _draw_window(sheet.panel(f"Point {result.point} and its window", TIME, "Value"), result.pair.x, "x", result.point, times[0], len(times), colour)
+    _draw_window(
+        sheet.panel(f"Point {result.point} and its window", TIME, "Value"),
+        result.pair.x,
+        "x",
+        result.point,
+        times[0],
+        len(times),
+        colour,
+    )
     panel = sheet.panel(f'Its word: "{result.word}"' if len(trend) <= 32 else "Its word", TIME, "Value")
     panel.band(trend_times, centre - reach, centre + reach, "slopes within ±ε", colour, legend=True)
     panel.segments(times[0], centre, times[-1], centre, "level of the point", Style(INK, dash="dot"))
@@ -59,7 +69,9 @@ def symbols(result: Patterns) -> go.Figure:
 def cost_shares(result: Patterns) -> go.Figure:
     """How often each symbol occurs, and how the cost along the path divides into value and shape."""
     sheet = Sheet("Symbol counts and cost", (230,), 2)
-    counts = sheet.panel("How often each symbol occurs", "Symbol (a: far below the point, g: far above)", "Share of symbols (%)")
+    counts = sheet.panel(
+        "How often each symbol occurs", "Symbol (a: far below the point, g: far above)", "Share of symbols (%)"
+    )
     counts.bars(range(len(SYMBOLS)), 100 * result.shares, "share", SYMBOL_COLOURS)
     counts.ticks("x", range(len(SYMBOLS)), list(SYMBOLS))
     costs = sheet.panel(f"Shape is {result.shape_share:.1%} of the cost", "Step along the path", "Accumulated cost")
@@ -74,10 +86,25 @@ def descriptors(result: Descriptor) -> go.Figure:
     """shapeDTW's descriptor at a point and at its match."""
     sheet, colour, length = Sheet("shapeDTW descriptor", (170, 170), 2), _COLOURS["shapeDTW"], result.measure.length
     both = np.r_[result.of_x, result.of_y, 0]
-    for name, values, point, described in ("x", result.pair.x, result.point, result.of_x), ("y", result.pair.y, result.match, result.of_y):
-        _draw_window(sheet.panel(f"Point {point} of {name}", TIME, "Value"), values, name, point, point - length // 2 + 1, length, colour)
+    for name, values, point, described in (
+        ("x", result.pair.x, result.point, result.of_x),
+        ("y", result.pair.y, result.match, result.of_y),
+    ):
+        _draw_window(
+            sheet.panel(f"Point {point} of {name}", TIME, "Value"),
+            values,
+            name,
+            point,
+            point - length // 2 + 1,
+            length,
+            colour,
+        )
         hog = result.measure.descriptor == "hog1d"
-        panel = sheet.panel(f"Its {result.measure.descriptor} descriptor", "Angle bin, from falling to rising" if hog else "Component", "Size")
+        panel = sheet.panel(
+            f"Its {result.measure.descriptor} descriptor",
+            "Angle bin, from falling to rising" if hog else "Component",
+            "Size",
+        )
         panel.bars(np.arange(len(described)), described, f"descriptor of {name}", colour)
         panel.limits(y=(1.05 * both.min(), 1.05 * both.max() or 1))
         if hog:
@@ -89,11 +116,22 @@ def haar(result: Scales) -> go.Figure:
     """The Haar approximations at each scale, with their key points and codes."""
     sheet = Sheet("Haar scales", (110,), 3)
     for row, (x, y) in zip(result.rows(), result.scales, strict=True):
-        panel = sheet.panel(f"Weight {row['weight']}: {'match' if row['match'] else 'no match'}\nCodes {x.code:+} and {y.code:+}", TIME, "Mean value")
+        panel = sheet.panel(
+            f"Weight {row['weight']}: {'match' if row['match'] else 'no match'}\nCodes {x.code:+} and {y.code:+}",
+            TIME,
+            "Mean value",
+        )
         for name, scale, style in ("x", x, Style("#0072B2")), ("y", y, Style("#E69F00", "square")):
             step = -(-len(scale.times) // SCREEN_POINTS)
             panel.line(scale.times[::step], scale.values[::step], name, style, 1.3, legend=True)
-            panel.markers(scale.times[scale.key_points[::step]], scale.values[scale.key_points[::step]], f"key points of {name}", style, 5, legend=True)
+            panel.markers(
+                scale.times[scale.key_points[::step]],
+                scale.values[scale.key_points[::step]],
+                f"key points of {name}",
+                style,
+                5,
+                legend=True,
+            )
         panel.x["linecolor"] = panel.y["linecolor"] = GOOD if row["match"] else BAD
     return sheet.figure()
 
@@ -101,6 +139,8 @@ def haar(result: Scales) -> go.Figure:
 def envelope(result: Scales) -> go.Figure:
     """Where x leaves y's envelope. LB_Keogh is the larger of this excess and the reverse."""
     sheet = Sheet("Envelope", (230,))
-    panel = sheet.panel(f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value")
+    panel = sheet.panel(
+        f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value"
+    )
     draw_point_to_point(panel, result.pair.x, result.pair.y, result.measure, Style(_COLOURS["SIMscl"]))
     return sheet.figure()

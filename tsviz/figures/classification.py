@@ -8,8 +8,8 @@ from tsviz.figures.pairs import TIME, draw_links
 from tsviz.figures.robustness import annotated_heat
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.theme import BAD, GOOD, INK, Style, class_style, method_styles, shortened
-from tsviz.studies.standings import Leaderboard
 from tsviz.studies.mistakes import Mistake, confusion_cells
+from tsviz.studies.standings import Leaderboard
 from tsviz.studies.vote import Ballot
 
 _MOST_CLASSES, _MOST_WRITTEN = 200, 20
@@ -25,7 +25,9 @@ def standings(result: Leaderboard) -> go.Figure:
         panel.segments(100 * row["95% low"], place, 100 * row["95% high"], place, row["method"], Style(style.colour), 2)
         panel.markers([100 * row["accuracy"]], [place], row["method"], style, 10)
         if row["published"] is not None:
-            panel.markers([100 * row["published"]], [place + 0.32], "published", Style(INK, "triangle-up"), 7, legend=True)
+            panel.markers(
+                [100 * row["published"]], [place + 0.32], "published", Style(INK, "triangle-up"), 7, legend=True
+            )
     panel.ticks("y", range(len(rows)), [shortened(row["method"]) for row in rows], 60)
     panel.limits(y=(len(rows) - 0.4, -0.6))
     panel.grid_lines("x")
@@ -42,13 +44,19 @@ def confusion(result: Leaderboard, method: str | None = None) -> go.Figure:
     counts = np.zeros((len(kept),) * 2, int)
     np.add.at(counts, (np.searchsorted(kept, truth[inside]), np.searchsorted(kept, predicted[inside])), 1)
     sheet, classes = Sheet("Confusion matrix", (300,)), [result.data.classes[place] for place in kept]
-    panel = sheet.panel(shortened(name, 44) + f", the {len(kept)} most confused classes" * (len(kept) < len(involved)), "Predicted class", "True class")
+    panel = sheet.panel(
+        shortened(name, 44) + f", the {len(kept)} most confused classes" * (len(kept) < len(involved)),
+        "Predicted class",
+        "True class",
+    )
     texts = [str(count or "") for count in counts.ravel()] * (len(kept) <= _MOST_WRITTEN)
     annotated_heat(panel, counts, texts, "series", (0, counts.max()))
     rows, columns = np.nonzero(counts * (1 - np.eye(len(kept), dtype=int)))
     hover = [f"{counts[a, b]} of class {classes[a]} taken for {classes[b]}" for a, b in zip(rows, columns, strict=True)]
     cells = confusion_cells(result.data, kept[rows], kept[columns])
-    panel.markers(columns, rows, "mistakes", Style(BAD, "square-open"), min(28, max(4, 230 / len(kept))), cells, hover=hover)
+    panel.markers(
+        columns, rows, "mistakes", Style(BAD, "square-open"), min(28, max(4, 230 / len(kept))), cells, hover=hover
+    )
     for axis in "xy":
         panel.ticks(axis, range(len(kept)), [shortened(label, 10) for label in classes], 12)
     panel.square()
@@ -60,7 +68,13 @@ def neighbours_of_mistake(result: Mistake) -> go.Figure:
     sheet = Sheet("Mistake", (220,), 2)
     for side, (pair, alignment) in result.sides.items():
         title = f"Nearest {side} neighbour: {shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {alignment.distance:.4g}"
-        draw_links(sheet.panel(title, TIME, VALUE), pair.x, pair.y, alignment.of_channel(pair.channel), Style(GOOD if side == "right" else BAD))
+        draw_links(
+            sheet.panel(title, TIME, VALUE),
+            pair.x,
+            pair.y,
+            alignment.of_channel(pair.channel),
+            Style(GOOD if side == "right" else BAD),
+        )
     return sheet.figure()
 
 

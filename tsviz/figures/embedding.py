@@ -22,7 +22,9 @@ def maps(result: Embedding) -> go.Figure:
     codes, names = data.codes[result.members], [data.describe(index) for index in result.members]
     size = 8 if len(codes) < 120 else 6 if len(codes) < 600 else 4
     for name, found in result.maps.items():
-        silhouette, trust = ("n/a" if score is None else f"{score:.2f}" for score in (found.silhouette, found.trustworthiness))
+        silhouette, trust = (
+            "n/a" if score is None else f"{score:.2f}" for score in (found.silhouette, found.trustworthiness)
+        )
         accuracy = "n/a" if found.accuracy is None else f"{found.accuracy:.1%}"
         title = f"{shortened(name, 44)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, trustworthiness {trust}"
         panel = sheet.panel(title, f"{method} 1", f"{method} 2")
@@ -30,8 +32,19 @@ def maps(result: Embedding) -> go.Figure:
             at = np.flatnonzero(codes % _STYLES == place)
             legend = 0 < len(data.classes) <= _LEGEND_CLASSES
             label = class_name(data, place) + " and others" * (place + _STYLES < len(data.classes))
-            panel.markers(*found.points[at].T, label, class_style(place), size, result.members[at], hover=[names[k] for k in at], legend=legend)
-        middle, reach = (found.points.max(axis=0) + found.points.min(axis=0)) / 2, 0.54 * np.ptp(found.points, axis=0).max() or 1
+            panel.markers(
+                *found.points[at].T,
+                label,
+                class_style(place),
+                size,
+                result.members[at],
+                hover=[names[k] for k in at],
+                legend=legend,
+            )
+        middle, reach = (
+            (found.points.max(axis=0) + found.points.min(axis=0)) / 2,
+            0.54 * np.ptp(found.points, axis=0).max() or 1,
+        )
         panel.limits(*zip(middle - reach, middle + reach, strict=True))
         panel.square()
         for axis in "xy":
@@ -50,12 +63,16 @@ def matrices(result: Embedding) -> go.Figure:
         distances = found.distances[np.ix_(order[shown], order[shown])]
         limits = np.quantile(distances, (0.02, 0.95))
         axis = "Series, by class" if result.data.classes else "Series"
-        panel = sheet.panel(f"{shortened(name, 44)}\nFrom {limits[0]:.3g} (dark) to {limits[1]:.3g} (light)", axis, axis)
+        panel = sheet.panel(
+            f"{shortened(name, 44)}\nFrom {limits[0]:.3g} (dark) to {limits[1]:.3g} (light)", axis, axis
+        )
         panel.heat(distances, "distance", near_is_dark, limits, shown, shown)
         panel.limits((-0.5, len(order) - 0.5), (len(order) - 0.5, -0.5))
         panel.square()
         for side in "xy" if result.data.classes else "":
-            panel.ticks(side, starts + counts / 2 - 0.5, [shortened(result.data.classes[place], 6) for place in present], 10)
+            panel.ticks(
+                side, starts + counts / 2 - 0.5, [shortened(result.data.classes[place], 6) for place in present], 10
+            )
     return sheet.figure()
 
 
@@ -68,11 +85,27 @@ def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, chan
     for name, found in result.maps.items():
         near = result.members[found.neighbours(positions, k)]
         alike = f"{(data.codes[near] == data.codes[series][:, None]).sum()} of {near.size} share the class"
-        listing = f"Nearest: {', '.join(map(str, near[0]))}" if len(series) == 1 else f"The {near.shape[1]} nearest to each"
+        listing = (
+            f"Nearest: {', '.join(map(str, near[0]))}" if len(series) == 1 else f"The {near.shape[1]} nearest to each"
+        )
         panel = sheet.panel(f"{shortened(name, 44)}\n{listing}" + f"; {alike}" * bool(data.classes), TIME, "Value")
         others = np.setdiff1d(near, series)
         for place in np.unique(data.codes[others]):
             lines = [data.collection[index][channel] for index in others[data.codes[others] == place]]
-            draw_many(panel, lines, class_name(data, place), Style(translucent(class_style(place).colour, 0.8)), 1.2, legend=True)
-        draw_many(panel, [data.collection[index][channel] for index in series], "chosen", Style(X_COLOUR), 2 if len(series) < 3 else 1, legend=True)
+            draw_many(
+                panel,
+                lines,
+                class_name(data, place),
+                Style(translucent(class_style(place).colour, 0.8)),
+                1.2,
+                legend=True,
+            )
+        draw_many(
+            panel,
+            [data.collection[index][channel] for index in series],
+            "chosen",
+            Style(X_COLOUR),
+            2 if len(series) < 3 else 1,
+            legend=True,
+        )
     return sheet.figure()

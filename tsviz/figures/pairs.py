@@ -35,10 +35,23 @@ def draw_links(
         panel.line(joined(stretches), heights, "paths disagree", Style(_MARKER_PEN), 8, hover=False, legend=True)
     shown = np.zeros(len(alignment.path), bool)
     shown[_spread(len(shown), _LINKS)] = True
-    for kind, dash, colour in ("match", "solid", style.colour), ("merge", "dot", "#0072B2"), ("split", "dash", "#E69F00"):
+    for kind, dash, colour in (
+        ("match", "solid", style.colour),
+        ("merge", "dot", "#0072B2"),
+        ("split", "dash", "#E69F00"),
+    ):
         i, j = alignment.path[shown & (alignment.kinds == kind)].T
         if len(i) or kind == "match":
-            panel.segments(i, x[i] + raised, j, y[j], kind, Style(translucent(colour, 0.75), dash=dash), 0.8, legend=kind != "match")
+            panel.segments(
+                i,
+                x[i] + raised,
+                j,
+                y[j],
+                kind,
+                Style(translucent(colour, 0.75), dash=dash),
+                0.8,
+                legend=kind != "match",
+            )
     panel.series(x, "x", Style(X_COLOUR), raised=raised)
     panel.series(y, "y", Style(X_COLOUR))
     for side, (name, values) in enumerate((("x", x + raised), ("y", y))):
@@ -50,7 +63,9 @@ def draw_links(
     panel.limits(y=(low, high), x=(-0.5, max(len(x), len(y)) - 0.5))
 
 
-def draw_path(panel: Panel, alignment: Alignment, name: str, style: Style, width: float = 2, legend: bool = False) -> None:
+def draw_path(
+    panel: Panel, alignment: Alignment, name: str, style: Style, width: float = 2, legend: bool = False
+) -> None:
     kept = _spread(len(alignment.path), 2 * SCREEN_POINTS)
     panel.line(*alignment.path[kept].T, name, style, width, values=alignment.costs[kept], legend=legend)
 
@@ -63,7 +78,14 @@ def draw_costs(panel: Panel, alignment: Alignment, measure: Measure, n: int, m: 
     """The cost of every match, with the band and the path."""
     assert alignment.grid is not None
     costs = alignment.grid.costs.T
-    panel.heat(costs, "cost of a match", SHADE, (0, np.quantile(costs[np.isfinite(costs)][::3], 0.9)), alignment.grid.rows, alignment.grid.columns)
+    panel.heat(
+        costs,
+        "cost of a match",
+        SHADE,
+        (0, np.quantile(costs[np.isfinite(costs)][::3], 0.9)),
+        alignment.grid.rows,
+        alignment.grid.columns,
+    )
     panel.key("costly match", Style(SHADE[-1][1], "square"))
     if (window := getattr(measure, "window", 1)) < 1:
         lost = 2 * getattr(measure, "trimmed", 0)
@@ -85,7 +107,18 @@ def draw_point_to_point(panel: Panel, x: np.ndarray, y: np.ndarray, measure: Mea
     panel.series(x, "x", Style(X_COLOUR), legend=True)
 
 
-def draw_many(panel: Panel, series: list[np.ndarray], name: str, style: Style, width: float = 1, legend: bool = False) -> None:
+def draw_many(
+    panel: Panel, series: list[np.ndarray], name: str, style: Style, width: float = 1, legend: bool = False
+) -> None:
     kept = [for_drawing(values, 600) for values in series]
     lines = [values[each] for values, each in zip(series, kept, strict=True)]
-    panel.line(joined(kept), joined(lines), name, style, width, hover=False, legend=legend, markers=all(len(each) == 1 for each in kept))
+    panel.line(
+        joined(kept),
+        joined(lines),
+        name,
+        style,
+        width,
+        hover=False,
+        legend=legend,
+        markers=all(len(each) == 1 for each in kept),
+    )

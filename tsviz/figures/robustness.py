@@ -12,7 +12,9 @@ from tsviz.figures.theme import BLUES, X_COLOUR, Style, method_styles, shortened
 from tsviz.studies.robustness import ORIGINAL, Curves
 
 
-def annotated_heat(panel: Panel, values: np.ndarray, texts: Sequence[str], name: str, limits: tuple[float, float]) -> None:
+def annotated_heat(
+    panel: Panel, values: np.ndarray, texts: Sequence[str], name: str, limits: tuple[float, float]
+) -> None:
     """A heatmap with its first row on top, and a text in each cell."""
     panel.heat(values, name, BLUES, limits)
     rows, columns = np.indices(values.shape).reshape(2, -1)
@@ -55,7 +57,17 @@ def survival(result: Curves) -> go.Figure:
     mean = 100 * result.summary()[0]
     sheet = Sheet("Which measure survives which distortion", (max(110, 36 * len(mean)),))
     panel = sheet.panel("Test accuracy (%)", "Distortion and its level")
-    annotated_heat(panel, mean, [f"{value:.0f}" if value == value else "" for value in mean.ravel()], "accuracy (%)", (np.nanmin(mean), np.nanmax(mean)))
-    panel.ticks("x", range(mean.shape[1]), [ORIGINAL, *(f"{kind.capitalize()}\n{level:g}{' dB' * (kind == 'noise')}" for kind, level in result.cases)])
+    annotated_heat(
+        panel,
+        mean,
+        [f"{value:.0f}" if value == value else "" for value in mean.ravel()],
+        "accuracy (%)",
+        (np.nanmin(mean), np.nanmax(mean)),
+    )
+    panel.ticks(
+        "x",
+        range(mean.shape[1]),
+        [ORIGINAL, *(f"{kind.capitalize()}\n{level:g}{' dB' * (kind == 'noise')}" for kind, level in result.cases)],
+    )
     panel.ticks("y", range(len(mean)), [shortened(name) for name in result.methods])
     return sheet.figure()

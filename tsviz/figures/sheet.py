@@ -23,7 +23,11 @@ def for_drawing(values: np.ndarray, most: int = SCREEN_POINTS) -> np.ndarray:
     size = -(-2 * len(values) // most)
     stretches = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
     starts = np.arange(len(stretches)) * size
-    return np.unique(np.r_[0, starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1), len(values) - 1].clip(max=len(values) - 1))
+    return np.unique(
+        np.r_[0, starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1), len(values) - 1].clip(
+            max=len(values) - 1
+        )
+    )
 
 
 def joined(pieces: Sequence[Any]) -> np.ndarray:
@@ -44,13 +48,38 @@ class Panel:
     def __init__(self, sheet: "Sheet", number: int, title: str, x: str, y: str) -> None:
         self._sheet, self.title = sheet, title
         self.suffix = str(number) if number > 1 else ""
-        common = {"zeroline": False, "showgrid": False, "showline": True, "linecolor": INK, "ticks": "outside", "ticklen": 3, "tickcolor": INK, "automargin": True}
-        self.x: dict[str, Any] = {**common, "title": {"text": escaped(x), "standoff": 6, "font": {"size": 12}}, "anchor": f"y{self.suffix}"}
-        self.y: dict[str, Any] = {**common, "title": {"text": escaped(y), "standoff": 10, "font": {"size": 12}}, "anchor": f"x{self.suffix}"}
+        common = {
+            "zeroline": False,
+            "showgrid": False,
+            "showline": True,
+            "linecolor": INK,
+            "ticks": "outside",
+            "ticklen": 3,
+            "tickcolor": INK,
+            "automargin": True,
+        }
+        self.x: dict[str, Any] = {
+            **common,
+            "title": {"text": escaped(x), "standoff": 6, "font": {"size": 12}},
+            "anchor": f"y{self.suffix}",
+        }
+        self.y: dict[str, Any] = {
+            **common,
+            "title": {"text": escaped(y), "standoff": 10, "font": {"size": 12}},
+            "anchor": f"x{self.suffix}",
+        }
 
-    def _add(self, kind: str, name: str, legend: bool = False, hover: Sequence[str] | bool = True, **trace: Any) -> dict[str, Any]:
+    def _add(
+        self, kind: str, name: str, legend: bool = False, hover: Sequence[str] | bool = True, **trace: Any
+    ) -> dict[str, Any]:
         name = escaped(name)
-        trace |= {"type": kind, "name": name, "xaxis": f"x{self.suffix}", "yaxis": f"y{self.suffix}", "legendgroup": name}
+        trace |= {
+            "type": kind,
+            "name": name,
+            "xaxis": f"x{self.suffix}",
+            "yaxis": f"y{self.suffix}",
+            "legendgroup": name,
+        }
         trace["showlegend"] = legend and name not in self._sheet.in_legend
         self._sheet.in_legend.update([name] * legend)
         if not isinstance(hover, bool):
@@ -60,22 +89,69 @@ class Panel:
         self._sheet.traces.append(trace)
         return trace
 
-    def line(self, x: Any, y: Any, name: str, style: Style, width: float = 1.6, *, markers: bool = False, values: Any = None, **options: Any) -> None:
+    def line(
+        self,
+        x: Any,
+        y: Any,
+        name: str,
+        style: Style,
+        width: float = 1.6,
+        *,
+        markers: bool = False,
+        values: Any = None,
+        **options: Any,
+    ) -> None:
         """`values` are further numbers, one a point, for the CSV."""
         extra = {} if values is None else {"customdata": _array(values)}
-        line, marker = {"color": style.colour, "width": width, "dash": style.dash}, {"color": style.colour, "symbol": style.marker, "size": 6}
-        self._add("scatter", name, x=_array(x), y=_array(y), mode="lines+markers" if markers else "lines", line=line, marker=marker, **extra, **options)
+        line, marker = (
+            {"color": style.colour, "width": width, "dash": style.dash},
+            {"color": style.colour, "symbol": style.marker, "size": 6},
+        )
+        self._add(
+            "scatter",
+            name,
+            x=_array(x),
+            y=_array(y),
+            mode="lines+markers" if markers else "lines",
+            line=line,
+            marker=marker,
+            **extra,
+            **options,
+        )
 
-    def series(self, values: np.ndarray, name: str, style: Style, width: float = 1.6, raised: float = 0, **options: Any) -> None:
+    def series(
+        self, values: np.ndarray, name: str, style: Style, width: float = 1.6, raised: float = 0, **options: Any
+    ) -> None:
         kept = for_drawing(values)
-        self.line(kept, values[kept] + raised, name, style, width, markers=len(values) == 1, values=values[kept] if raised else None, **options)
+        self.line(
+            kept,
+            values[kept] + raised,
+            name,
+            style,
+            width,
+            markers=len(values) == 1,
+            values=values[kept] if raised else None,
+            **options,
+        )
 
-    def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, name: str, style: Style, width: float = 1, **options: Any) -> None:
+    def segments(
+        self, x0: Any, y0: Any, x1: Any, y1: Any, name: str, style: Style, width: float = 1, **options: Any
+    ) -> None:
         x0, y0, x1, y1 = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1))
         gaps = np.full(len(x0), np.nan)
-        self.line(np.column_stack((x0, x1, gaps)).ravel(), np.column_stack((y0, y1, gaps)).ravel(), name, style, width, hover=False, **options)
+        self.line(
+            np.column_stack((x0, x1, gaps)).ravel(),
+            np.column_stack((y0, y1, gaps)).ravel(),
+            name,
+            style,
+            width,
+            hover=False,
+            **options,
+        )
 
-    def markers(self, x: Any, y: Any, name: str, style: Style, size: float = 7, values: Any = None, **options: Any) -> None:
+    def markers(
+        self, x: Any, y: Any, name: str, style: Style, size: float = 7, values: Any = None, **options: Any
+    ) -> None:
         extra = {} if values is None else {"customdata": np.asarray(values).tolist()}
         marker = {"color": style.colour, "symbol": style.marker, "size": size}
         self._add("scatter", name, x=_array(x), y=_array(y), mode="markers", marker=marker, **extra, **options)
@@ -91,30 +167,83 @@ class Panel:
         outline = {"x": np.r_[x[known], x[known][::-1]], "y": np.r_[low[known], high[known][::-1]]}
         self._area(outline, name, translucent(colour, opacity), **options)
 
-    def boxes(self, spans: Sequence[tuple[float, float]], low: float, high: float, name: str, colour: str, **options: Any) -> None:
+    def boxes(
+        self, spans: Sequence[tuple[float, float]], low: float, high: float, name: str, colour: str, **options: Any
+    ) -> None:
         if spans:
-            self._area({"x": joined([(a, b, b, a) for a, b in spans]), "y": joined([(low, low, high, high)] * len(spans))}, name, colour, **options)
+            self._area(
+                {"x": joined([(a, b, b, a) for a, b in spans]), "y": joined([(low, low, high, high)] * len(spans))},
+                name,
+                colour,
+                **options,
+            )
 
     def _area(self, outline: dict[str, Any], name: str, colour: str, **options: Any) -> None:
-        self._add("scatter", name, hover=False, mode="lines", fill="toself", fillcolor=colour, line={"width": 0, "color": colour}, **outline, **options)
+        self._add(
+            "scatter",
+            name,
+            hover=False,
+            mode="lines",
+            fill="toself",
+            fillcolor=colour,
+            line={"width": 0, "color": colour},
+            **outline,
+            **options,
+        )
 
     def bars(self, x: Any, y: Any, name: str, colour: Any, width: float = 0.7, **options: Any) -> None:
         self._add("bar", name, x=_array(x), y=_array(y), width=width, marker={"color": colour}, **options)
 
-    def heat(self, z: Any, name: str, scale: list[Any], limits: tuple[float, float], x: Any = None, y: Any = None) -> None:
+    def heat(
+        self, z: Any, name: str, scale: list[Any], limits: tuple[float, float], x: Any = None, y: Any = None
+    ) -> None:
         """`z` is (rows, columns); `x` and `y` are the evenly spread centres."""
         z = _array(z)
         x, y = (np.arange(count) if given is None else given for given, count in ((x, z.shape[1]), (y, len(z))))
         low, high = float(limits[0]), float(limits[1])
-        self._add("heatmap", name, z=z, x=_array(x), y=_array(y), colorscale=scale, zmin=low, zmax=high if high > low else low + 1, showscale=False, hoverongaps=False)
+        self._add(
+            "heatmap",
+            name,
+            z=z,
+            x=_array(x),
+            y=_array(y),
+            colorscale=scale,
+            zmin=low,
+            zmax=high if high > low else low + 1,
+            showscale=False,
+            hoverongaps=False,
+        )
 
-    def text(self, x: Any, y: Any, texts: Sequence[str], colour: Any = None, position: str = "middle center", size: float = 12) -> None:
+    def text(
+        self,
+        x: Any,
+        y: Any,
+        texts: Sequence[str],
+        colour: Any = None,
+        position: str = "middle center",
+        size: float = 12,
+    ) -> None:
         font = {"size": size} | ({} if colour is None else {"color": colour})
-        self._add("scatter", "", hover=False, x=_array(x), y=_array(y), text=[escaped(text) for text in texts], mode="text", textposition=position, textfont=font, cliponaxis=False)
+        self._add(
+            "scatter",
+            "",
+            hover=False,
+            x=_array(x),
+            y=_array(y),
+            text=[escaped(text) for text in texts],
+            mode="text",
+            textposition=position,
+            textfont=font,
+            cliponaxis=False,
+        )
 
     def ticks(self, axis: str, places: Any, labels: Sequence[str], most: int = 30) -> None:
         step = -(-len(labels) // most) or 1
-        getattr(self, axis).update(tickmode="array", tickvals=_array(places)[::step].tolist(), ticktext=[escaped(text) for text in labels[::step]])
+        getattr(self, axis).update(
+            tickmode="array",
+            tickvals=_array(places)[::step].tolist(),
+            ticktext=[escaped(text) for text in labels[::step]],
+        )
 
     def limits(self, x: Sequence[float] | None = None, y: Sequence[float] | None = None) -> None:
         for axis, limits in (self.x, x), (self.y, y):
@@ -158,10 +287,19 @@ class Sheet:
         for (row, column), panel in zip(cells, self.panels, strict=True):
             bottom = 1 - float(bottoms[row]) / total
             layout[f"xaxis{panel.suffix}"] = panel.x | {"domain": [column * width, min(1, (column + 1) * width - _GAP)]}
-            layout[f"yaxis{panel.suffix}"] = panel.y | {"domain": [bottom, min(1, bottom + float(heights[row]) / total)]}
+            layout[f"yaxis{panel.suffix}"] = panel.y | {
+                "domain": [bottom, min(1, bottom + float(heights[row]) / total)]
+            }
             if panel.title:
                 heading, *rest = escaped(panel.title).split("<br>")
-                place = {"xref": f"x{panel.suffix} domain", "yref": f"y{panel.suffix} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+                place = {
+                    "xref": f"x{panel.suffix} domain",
+                    "yref": f"y{panel.suffix} domain",
+                    "x": 0,
+                    "y": 1,
+                    "xanchor": "left",
+                    "yanchor": "bottom",
+                }
                 text = "<br>".join([f"<b>{heading}</b>", *rest])
                 annotations.append({"text": text, "showarrow": False, "align": "left", "font": {"size": 12}, **place})
         top = int(lines[0]) * _TITLE_LINE + 12
@@ -175,9 +313,21 @@ class Sheet:
             "barmode": "overlay",
             "hovermode": "closest",
             "hoverlabel": {"namelength": -1},
-            "legend": {"orientation": "h", "x": 0, "xanchor": "left", "y": -(_BELOW - 10) / total, "yanchor": "top", "title": {"text": ""}},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "xanchor": "left",
+                "y": -(_BELOW - 10) / total,
+                "yanchor": "top",
+                "title": {"text": ""},
+            },
             "showlegend": bool(self.in_legend),
-            "meta": {"title": escaped(self.title), "heights": self.heights, "columns": columns, "panels": [escaped(panel.title) for panel in self.panels]},
+            "meta": {
+                "title": escaped(self.title),
+                "heights": self.heights,
+                "columns": columns,
+                "panels": [escaped(panel.title) for panel in self.panels],
+            },
             **layout,
         }
         return go.Figure({"data": self.traces, "layout": layout, "frames": list(frames)}, _validate=False)

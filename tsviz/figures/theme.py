@@ -54,7 +54,9 @@ def translucent(colour: str, opacity: float) -> str:
 
 def rgba(colour: str) -> tuple[float, float, float, float]:
     """From 0 to 1."""
-    red, green, blue, opacity = map(float, (translucent(colour, 1) if colour.startswith("#") else colour)[5:-1].split(","))
+    red, green, blue, opacity = map(
+        float, (translucent(colour, 1) if colour.startswith("#") else colour)[5:-1].split(",")
+    )
     return red / 255, green / 255, blue / 255, opacity
 
 

@@ -35,7 +35,10 @@ def tuning_curves(result: Tuning) -> go.Figure:
     if not result.parameters:
         raise InputError(f"{result.best.name} has no parameter to plot. Choose another measure.")
     accuracies, several = _accuracies(result), len(result.datasets) > 1
-    sheet, main = Sheet("Tuning", (280,), 3 if len(accuracies) == 1 else 2), method_styles([result.best.name])[result.best.name]
+    sheet, main = (
+        Sheet("Tuning", (280,), 3 if len(accuracies) == 1 else 2),
+        method_styles([result.best.name])[result.best.name],
+    )
     for name in result.parameters:
         (title, values), best = _axis(result, name), _best_over_others(result, [name])
         columns, named = [best[value,] for value in values], isinstance(values[0], str)
@@ -43,10 +46,21 @@ def tuning_curves(result: Tuning) -> go.Figure:
         for quantity, scores in accuracies.items():
             panel = sheet.panel("", title, quantity)
             for row, dataset in enumerate(result.datasets if several else ()):
-                panel.line(places, scores[row, columns], shortened(dataset), Style(class_style(row).colour, dash="dot"), 1.2, legend=True)
+                panel.line(
+                    places,
+                    scores[row, columns],
+                    shortened(dataset),
+                    Style(class_style(row).colour, dash="dot"),
+                    1.2,
+                    legend=True,
+                )
             mean, chosen = scores.mean(axis=0)[columns], values.index(getattr(result.best, name))
-            panel.line(places, mean, "mean" if several else shortened(result.datasets[0]), main, 2.4, markers=True, legend=True)
-            panel.markers([places[chosen]], [mean[chosen]], "best on training", Style(main.colour, "circle-open"), 15, legend=True)
+            panel.line(
+                places, mean, "mean" if several else shortened(result.datasets[0]), main, 2.4, markers=True, legend=True
+            )
+            panel.markers(
+                [places[chosen]], [mean[chosen]], "best on training", Style(main.colour, "circle-open"), 15, legend=True
+            )
             panel.grid_lines()
             if named:
                 panel.ticks("x", places, values)
@@ -63,10 +77,18 @@ def tuning_grid(result: Tuning) -> go.Figure:
     for quantity, scores in accuracies.items():
         grid = np.array([[scores[:, best[x, y]].mean() if (x, y) in best else np.nan for x in xs] for y in ys])
         panel = sheet.panel(quantity, x_title, y_title)
-        annotated_heat(panel, grid, [f"{value:.0f}" if value == value else "" for value in grid.ravel()], quantity, (np.nanmin(grid), np.nanmax(grid)))
+        annotated_heat(
+            panel,
+            grid,
+            [f"{value:.0f}" if value == value else "" for value in grid.ravel()],
+            quantity,
+            (np.nanmin(grid), np.nanmax(grid)),
+        )
         chosen = [values.index(getattr(result.best, name)) for values, name in zip((xs, ys), names, strict=True)]
         panel.markers(chosen[:1], chosen[1:], "best on training", Style(BAD, "square-open"), 24, legend=True)
         for axis, values in ("x", xs), ("y", ys):
-            panel.ticks(axis, range(len(values)), [value if isinstance(value, str) else f"{value:g}" for value in values])
+            panel.ticks(
+                axis, range(len(values)), [value if isinstance(value, str) else f"{value:g}" for value in values]
+            )
         panel.limits(y=(-0.5, len(ys) - 0.5))
     return sheet.figure()

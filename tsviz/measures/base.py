@@ -138,7 +138,9 @@ class Measure:
 
     def require(self, x_channels: int, y_channels: int, shortest: int) -> None:
         if x_channels != y_channels:
-            raise InputError(f"The series have {x_channels} and {y_channels} channels. Give both the same, as (channels, time).")
+            raise InputError(
+                f"The series have {x_channels} and {y_channels} channels. Give both the same, as (channels, time)."
+            )
         if shortest < self.least_length:
             raise InputError(
                 f"{self.name} needs series of at least {self.least_length} points, and one has {shortest}. Use another measure."
@@ -150,7 +152,9 @@ class Measure:
         if self.joins_channels or len(x) == 1:
             return self._align(x, y, resolution)
         parts = tuple(self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x)))
-        path, costs, kinds = (np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds"))
+        path, costs, kinds = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds")
+        )
         return Alignment(sum(part.distance for part in parts), path, costs, kinds, channels=parts)
 
     def against(self, series: Collection, one_by_one: bool = False) -> Scorer:

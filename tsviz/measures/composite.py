@@ -74,7 +74,9 @@ class DTD(_OnDTW):
         ]
         total = self.value + self.derivative + self.cosine
         terms = [(weight / total, view, self._rooted_dtw(view(series))) for weight, view in views if weight]
-        return lambda queries, wanted: np.asarray(sum(share * score(view(queries), wanted) for share, view, score in terms))
+        return lambda queries, wanted: np.asarray(
+            sum(share * score(view(queries), wanted) for share, view, score in terms)
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,6 +93,8 @@ class CID(_OnDTW):
 
         def score(queries: Collection, wanted: Wanted) -> np.ndarray:
             on_diagonal = self.window == 0 and series.length and series.length == queries.length
-            return (direct if on_diagonal else warped)(queries, wanted) * complexity_factor(complexity(queries), complexities)
+            return (direct if on_diagonal else warped)(queries, wanted) * complexity_factor(
+                complexity(queries), complexities
+            )
 
         return score

@@ -12,7 +12,9 @@ HOG_BINS = 8
 _SEGMENT = 5
 
 
-def over_windows(series: Collection, before: int, length: int, describe: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+def over_windows(
+    series: Collection, before: int, length: int, describe: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
     """Describe the `length` values from `before` points ahead of each point, the ends repeated.
 
     `describe` turns a long 1-D array into (features, windows). It gets all series end to end, and

@@ -25,7 +25,12 @@ class LCSS(Elastic):
     """
 
     epsilon: float = param(
-        1.0, at_least=0, slider=(0, 2), grid=(0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1), symbol="ε", help="Largest difference that still matches"
+        1.0,
+        at_least=0,
+        slider=(0, 2),
+        grid=(0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1),
+        symbol="ε",
+        help="Largest difference that still matches",
     )
 
     prunes = False
@@ -66,7 +71,9 @@ class ERP(Elastic):
     Chen and Ng, 2004.
     """
 
-    gap: float = param(0.0, slider=(-2, 2), grid=(0, 0.25, 0.5, 1, -0.5), help="The level that skipped points are compared with")
+    gap: float = param(
+        0.0, slider=(-2, 2), grid=(0, 0.25, 0.5, 1, -0.5), help="The level that skipped points are compared with"
+    )
 
     lead = 1
     moves = ("match", "skip x", "skip y")
@@ -98,7 +105,9 @@ class MSM(Elastic):
 
     def values(self, series: Collection) -> Collection:
         values, previous = with_previous(series, 0.0)
-        return Collection(np.array([values, np.sign(values - previous), self.c + np.abs(values - previous)]), series.offsets)
+        return Collection(
+            np.array([values, np.sign(values - previous), self.c + np.abs(values - previous)]), series.offsets
+        )
 
     def planes(self) -> float:
         return 5
@@ -112,9 +121,18 @@ class TWE(Elastic):
     """
 
     stiffness: float = param(
-        0.001, at_least=0, slider=(0, 0.1), step=0.0005, grid=(0.0001, 0.001, 0.01, 0.1), symbol="ν", help="Price of each point of shift", concave=True
+        0.001,
+        at_least=0,
+        slider=(0, 0.1),
+        step=0.0005,
+        grid=(0.0001, 0.001, 0.01, 0.1),
+        symbol="ν",
+        help="Price of each point of shift",
+        concave=True,
     )
-    penalty: float = param(1.0, at_least=0, slider=(0, 5), grid=(0, 0.03, 0.1, 1), symbol="λ", help="Price of a deletion", concave=True)
+    penalty: float = param(
+        1.0, at_least=0, slider=(0, 5), grid=(0, 0.03, 0.1, 1), symbol="λ", help="Price of a deletion", concave=True
+    )
 
     moves = ("match", "skip x", "skip y")
 

@@ -45,7 +45,9 @@ class LockStep(Measure, abstract=True):
                 for rows, block in longer.by_length():
                     columns = np.flatnonzero(shorter.lengths <= block.shape[2])
                     if len(columns):
-                        view[np.ix_(rows, columns)] = self.matrix(block[:, 0], _stretched(shorter, columns, block.shape[2]))
+                        view[np.ix_(rows, columns)] = self.matrix(
+                            block[:, 0], _stretched(shorter, columns, block.shape[2])
+                        )
             return out
 
         return score

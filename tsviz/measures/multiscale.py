@@ -81,10 +81,18 @@ class SIMscl(Measure):
         return 6
 
     def _against(self, series: Collection, one_by_one: bool) -> Scorer:
-        shape, local, complexities = SIMshape().against(series), LBKeogh(self.window).against(series), complexity(series)
+        shape, local, complexities = (
+            SIMshape().against(series),
+            LBKeogh(self.window).against(series),
+            complexity(series),
+        )
 
         def score(queries: Collection, wanted: Wanted) -> np.ndarray:
-            return (1 + shape(queries, wanted)) * complexity_factor(complexity(queries), complexities) * local(queries, wanted)
+            return (
+                (1 + shape(queries, wanted))
+                * complexity_factor(complexity(queries), complexities)
+                * local(queries, wanted)
+            )
 
         return score
 

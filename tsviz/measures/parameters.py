@@ -86,7 +86,9 @@ def param(
         reach = 4 * abs(default) or 1
         slider = within or (max(low, -reach), reach)
     slider = slider or (0, 1)
-    step = step or (1 + even if isinstance(default, int) else 10 ** math.floor(math.log10((slider[1] - slider[0]) / 50)))
+    step = step or (
+        1 + even if isinstance(default, int) else 10 ** math.floor(math.log10((slider[1] - slider[0]) / 50))
+    )
     parameter = Parameter(default, low, high, even, choices, slider, step, grid or choices, symbol, help, concave)
     return field(default=default, kw_only=keyword_only, metadata={"parameter": parameter})
 

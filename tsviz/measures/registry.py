@@ -72,7 +72,9 @@ def describe_settings(measure: Measure, names: Sequence[str]) -> str:
 
 def label(measure: Measure, also: Sequence[str] = ()) -> str:
     """The name, with the settings that are not the defaults."""
-    shown = [name for name, value in measure.settings.items() if value != measure.parameter(name).default or name in also]
+    shown = [
+        name for name, value in measure.settings.items() if value != measure.parameter(name).default or name in also
+    ]
     return f"{measure.name} ({describe_settings(measure, shown)})" if shown else measure.name
 
 

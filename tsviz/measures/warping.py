@@ -34,8 +34,12 @@ class ShapeDTW(Warping):
     Zhao and Itti, 2018.
     """
 
-    descriptor: str = param("hog1d", choices=tuple(SHAPE_DESCRIPTORS), help="What is kept of the points around each point")
-    length: int = param(30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(30, 10, 60), help="Points described")
+    descriptor: str = param(
+        "hog1d", choices=tuple(SHAPE_DESCRIPTORS), help="What is kept of the points around each point"
+    )
+    length: int = param(
+        30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(30, 10, 60), help="Points described"
+    )
 
     name = "shapeDTW"
     squared = False
@@ -43,7 +47,9 @@ class ShapeDTW(Warping):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.length < 4 and self.descriptor in ("hog1d", "derivative"):
-            raise InputError(f"shapeDTW's {self.descriptor} descriptor needs a length of at least 4, not {self.length}.")
+            raise InputError(
+                f"shapeDTW's {self.descriptor} descriptor needs a length of at least 4, not {self.length}."
+            )
 
     def rule(self) -> Any:
         return rules.RootedWarp()
@@ -64,13 +70,31 @@ class MPDTW(Warping):
     """
 
     epsilon: float = param(
-        0.045, at_least=0, slider=(0.005, 0.3), step=0.005, grid=(0.045, 0.015, 0.15), symbol="ε", help="Slope that counts as steep"
+        0.045,
+        at_least=0,
+        slider=(0.005, 0.3),
+        step=0.005,
+        grid=(0.045, 0.015, 0.15),
+        symbol="ε",
+        help="Slope that counts as steep",
     )
     alpha: float = param(
-        0.22, within=(0, 1), grid=(0.02, 0.22, 0.002, 0), symbol="α", help="Weight of shape against value", concave=True, step=0.002
+        0.22,
+        within=(0, 1),
+        grid=(0.02, 0.22, 0.002, 0),
+        symbol="α",
+        help="Weight of shape against value",
+        concave=True,
+        step=0.002,
     )
     length: int = param(
-        22, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(2, 100), grid=(22, 10, 44), symbol="l", help="Points around each point that make its shape"
+        22,
+        within=(2, LONGEST_DESCRIPTOR),
+        even=True,
+        slider=(2, 100),
+        grid=(22, 10, 44),
+        symbol="l",
+        help="Points around each point that make its shape",
     )
 
     named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {"paper": {"alpha": (0.02, 0.22)}}
@@ -109,7 +133,11 @@ class WDTW(Warping):
     """
 
     g: float = param(
-        0.05, at_least=0, slider=(0, 1), grid=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1), help="How sharply the weight rises"
+        0.05,
+        at_least=0,
+        slider=(0, 1),
+        grid=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1),
+        help="How sharply the weight rises",
     )
 
     def rule(self) -> Any:
@@ -124,7 +152,12 @@ class ADTW(Warping):
     """
 
     penalty: float = param(
-        1.0, at_least=0, slider=(0, 5), grid=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3), help="Fee for a warping step", concave=True
+        1.0,
+        at_least=0,
+        slider=(0, 5),
+        grid=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
+        help="Fee for a warping step",
+        concave=True,
     )
 
     def rule(self) -> Any:

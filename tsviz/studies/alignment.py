@@ -50,7 +50,9 @@ def default_pair(data: Dataset) -> tuple[int, int]:
     return 0, int(others[1]) if len(others) > 1 else min(1, len(data) - 1)
 
 
-def nearest_other(data: Dataset, index: int, measure: Measure, among: np.ndarray | None = None, progress: Progress = None) -> int:
+def nearest_other(
+    data: Dataset, index: int, measure: Measure, among: np.ndarray | None = None, progress: Progress = None
+) -> int:
     others = np.setdiff1d(np.arange(len(data)) if among is None else among, [index])
     if not len(others):
         return index
@@ -91,7 +93,11 @@ class Comparison(Result):
         return max(2, round(_DISAGREEMENT * len(self.pair.y)))
 
     def _apart(self) -> np.ndarray | None:
-        times = [matched_times(self.shown(name), len(self.pair.x)) for name, measure in self.measures.items() if measure.elastic]
+        times = [
+            matched_times(self.shown(name), len(self.pair.x))
+            for name, measure in self.measures.items()
+            if measure.elastic
+        ]
         return np.ptp(times, axis=0) > self.tolerance if len(times) > 1 else None
 
     def disagreements(self) -> list[tuple[int, int]]:
@@ -116,7 +122,9 @@ class Comparison(Result):
     def sentence(self) -> str:
         first, second = (self.pair.data.describe(index) for index in self.pair.indices)
         apart, subject = self._apart(), f"For {first} and {second} of {self.pair.data.name}"
-        stretched = len(self.pair.x) != len(self.pair.y) and not all(measure.elastic for measure in self.measures.values())
+        stretched = len(self.pair.x) != len(self.pair.y) and not all(
+            measure.elastic for measure in self.measures.values()
+        )
         remark = " Measures without a path stretch the shorter series linearly." * stretched
         if apart is None:
             row = self.rows()[0]
@@ -127,11 +135,18 @@ class Comparison(Result):
 
 
 def compare(
-    data: Dataset, measures: Any = PAPER_MEASURES, pair: Sequence[int] | None = None, channel: int | str = 0, *, progress: Progress = None
+    data: Dataset,
+    measures: Any = PAPER_MEASURES,
+    pair: Sequence[int] | None = None,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
 ) -> Comparison:
     """Align one pair under each measure."""
     chosen, named = Pair.of(data, pair, channel), labelled_measures(measures)
-    return Comparison(chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)})
+    return Comparison(
+        chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)}
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +159,11 @@ class Scrub(Result):
     def rows(self) -> list[Row]:
         n, m = len(self.pair.x), len(self.pair.y)
         return [
-            {self.parameter: value, "distance": each.distance, "mean warp": mean_warp(each.of_channel(self.pair.channel), n, m)}
+            {
+                self.parameter: value,
+                "distance": each.distance,
+                "mean warp": mean_warp(each.of_channel(self.pair.channel), n, m),
+            }
             for value, each in self.alignments.items()
         ]
 
@@ -167,4 +186,9 @@ def scrub(
     declared = measure.parameter(parameter)
     values = sorted({getattr(measure, parameter), *declared.grid, *declared.spread(36)})
     settings = measure.variants([{parameter: value} for value in values])
-    return Scrub(chosen, measure, parameter, {getattr(each, parameter): chosen.align(each) for each, _ in stages(settings, progress)})
+    return Scrub(
+        chosen,
+        measure,
+        parameter,
+        {getattr(each, parameter): chosen.align(each) for each, _ in stages(settings, progress)},
+    )

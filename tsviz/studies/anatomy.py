@@ -95,7 +95,9 @@ class Patterns(Result):
         """Why the shape term says little at this data's scale, if so."""
         steep = self.shares[0] + self.shares[-1]
         if steep > _SATURATED:
-            return f"{steep:.0%} of the symbols are a or g: nearly every slope is steeper than ε, so only its sign counts."
+            return (
+                f"{steep:.0%} of the symbols are a or g: nearly every slope is steeper than ε, so only its sign counts."
+            )
         if steep < 1 - _SATURATED and self.shares[3] < _SATURATED:
             return f"Only {steep:.0%} of the symbols are a or g: hardly any slope reaches ε, so only its sign counts."
         if self.measure.alpha and self.alignment.distance and self.shape_share < _NEGLIGIBLE:
@@ -123,7 +125,9 @@ def patterns(
     alignment = chosen.align(mpdtw)
     x, y = (data.collection[index][:, side] for index, side in zip(chosen.indices, alignment.path.T, strict=True))
     codes = local_patterns(_alone(chosen.x), mpdtw.epsilon, mpdtw.length)
-    return Patterns(chosen, mpdtw, _point(chosen, point), codes, alignment, (1 - mpdtw.alpha) * ((x - y) ** 2).sum(axis=0))
+    return Patterns(
+        chosen, mpdtw, _point(chosen, point), codes, alignment, (1 - mpdtw.alpha) * ((x - y) ** 2).sum(axis=0)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +140,10 @@ class Descriptor(Result):
     of_y: np.ndarray
 
     def rows(self) -> list[Row]:
-        return [{"component": k, "x": float(a), "y": float(b)} for k, (a, b) in enumerate(zip(self.of_x, self.of_y, strict=True))]
+        return [
+            {"component": k, "x": float(a), "y": float(b)}
+            for k, (a, b) in enumerate(zip(self.of_x, self.of_y, strict=True))
+        ]
 
     def sentence(self) -> str:
         apart = np.sqrt(((self.of_x - self.of_y) ** 2).sum())
@@ -156,7 +163,9 @@ def descriptor(
     chosen, shape = Pair.of(data, pair, channel), _of_kind(measure, ShapeDTW)
     point, path = _point(chosen, point), chosen.align(shape).path
     match = int(np.median(path[path[:, 0] == point, 1]))
-    of_x, of_y = (shape.values(_alone(values)).values[:, at].copy() for values, at in ((chosen.x, point), (chosen.y, match)))
+    of_x, of_y = (
+        shape.values(_alone(values)).values[:, at].copy() for values, at in ((chosen.x, point), (chosen.y, match))
+    )
     return Descriptor(chosen, shape, point, match, of_x, of_y)
 
 
@@ -200,11 +209,26 @@ def _scales_of(values: np.ndarray) -> list[Scale]:
     return found
 
 
-def scales(data: Dataset, measure: Any = "simscl", pair: Sequence[int] | None = None, channel: int | str = 0, *, progress: Progress = None) -> Scales:
+def scales(
+    data: Dataset,
+    measure: Any = "simscl",
+    pair: Sequence[int] | None = None,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> Scales:
     """The three factors of SIMscl for one channel of a pair."""
     chosen, simscl = Pair.of(data, pair, channel), _of_kind(measure, SIMscl)
     x, y = chosen.x, chosen.y
     distance = simscl(x, y)
     agreement = similarity(scale_codes(_alone(x)), scale_codes(_alone(y))).item()
     factor = complexity_factor(complexity(_alone(x)), complexity(_alone(y))).item()
-    return Scales(chosen, simscl, list(zip(_scales_of(x), _scales_of(y), strict=False)), agreement, factor, LBKeogh(simscl.window)(x, y), distance)
+    return Scales(
+        chosen,
+        simscl,
+        list(zip(_scales_of(x), _scales_of(y), strict=False)),
+        agreement,
+        factor,
+        LBKeogh(simscl.window)(x, y),
+        distance,
+    )

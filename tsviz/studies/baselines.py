@@ -60,7 +60,9 @@ class Baseline(Classifier):
 
     def classify(self, data: Dataset, progress: Progress) -> Classification:
         if self.kind not in installed_baselines():
-            raise InputError("ResNet needs TensorFlow. Install the deep extra from the project's folder: pip install '.[deep]'.")
+            raise InputError(
+                "ResNet needs TensorFlow. Install the deep extra from the project's folder: pip install '.[deep]'."
+            )
         block = data.resampled(int(data.collection.lengths[data.train].max())).collection.block()
         request = (self.kind, block[data.train], data.codes[data.train], block[data.test])
         key = ("baseline", self.kind, data.collection.digest(), data.fingerprint)
@@ -72,7 +74,12 @@ def _ask_worker(request: tuple[Any, ...], expected_seconds: float, progress: Pro
     try:
         worker = _idle_workers.pop()
     except IndexError:
-        worker = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
 
     def exchange() -> Any:
         assert worker.stdin and worker.stdout
@@ -92,7 +99,9 @@ def _ask_worker(request: tuple[Any, ...], expected_seconds: float, progress: Pro
             worker.kill()
             worker.wait()
             if reply.done() and error is reply.exception():
-                raise InputError(f"{name}'s process ended early, perhaps out of memory. Try a sample of the data.") from error
+                raise InputError(
+                    f"{name}'s process ended early, perhaps out of memory. Try a sample of the data."
+                ) from error
             raise
     _idle_workers.append(worker)
     if isinstance(answer, str):

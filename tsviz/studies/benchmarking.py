@@ -48,7 +48,16 @@ class Task:
         except (InputError, MemoryError) as error:
             return Failure(self.data.name, self.name, str(error) or "out of memory")
         learned = result.learned.spec if isinstance(result.learned, Measure) else None
-        return Cell(self.data.name, self.data.fingerprint, self.name, self.spec, self.resample, result.accuracy, result.seconds, learned)
+        return Cell(
+            self.data.name,
+            self.data.fingerprint,
+            self.name,
+            self.spec,
+            self.resample,
+            result.accuracy,
+            result.seconds,
+            learned,
+        )
 
 
 def default_folder() -> Path:
@@ -94,7 +103,11 @@ def benchmark(
                 outcome.failures.append(Failure(getattr(source, "name", str(source)), None, str(error)))
                 continue
             outcome.inputs[dataset.name] = dataset.provenance()
-            tasks = [Task(split, name, method, resample) for resample, split in enumerate(splits) for name, method in named.items()]
+            tasks = [
+                Task(split, name, method, resample)
+                for resample, split in enumerate(splits)
+                for name, method in named.items()
+            ]
             for task, part in stages(tasks, report):
                 if cell := store.get(dataset.name, task.data.fingerprint, task.spec, task.resample):
                     outcome.cells.append(dataclasses.replace(cell, method=task.name))

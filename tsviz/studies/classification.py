@@ -43,7 +43,10 @@ class Classification(Result):
 
     def rows(self) -> list[Row]:
         truth = np.array(self.data.classes)[self.data.codes[self.data.test]]
-        return [{"series": int(s), "class": str(a), "predicted": str(b)} for s, a, b in zip(self.data.test, truth, self.predictions, strict=True)]
+        return [
+            {"series": int(s), "class": str(a), "predicted": str(b)}
+            for s, a, b in zip(self.data.test, truth, self.predictions, strict=True)
+        ]
 
     def sentence(self) -> str:
         return f"{self.name} gets {self.correct.sum()} of {len(self.correct)} test series right ({self.accuracy:.1%})."

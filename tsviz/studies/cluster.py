@@ -20,11 +20,15 @@ def run_on_cluster(address: str, tasks: Iterable[Any], progress: Progress) -> Ge
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise InputError("A cluster needs Dask. Install the cluster extra from the project's folder: pip install '.[cluster]'.") from error
+        raise InputError(
+            "A cluster needs Dask. Install the cluster extra from the project's folder: pip install '.[cluster]'."
+        ) from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', and workers with 'dask worker'.") from error
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', and workers with 'dask worker'."
+        ) from error
     with client:
         shipped, names, waiting, done = {}, {}, as_completed(loop=client.loop), 0
 
@@ -32,8 +36,14 @@ def run_on_cluster(address: str, tasks: Iterable[Any], progress: Progress) -> Ge
             nonlocal done
             for future in futures:
                 if future.status == "cancelled":
-                    raise InputError("The cluster dropped the run. Finished cells are stored: run the same command to resume.")
-                yield future.result() if future.status == "finished" else Failure(*names[future.key], repr(future.exception()))
+                    raise InputError(
+                        "The cluster dropped the run. Finished cells are stored: run the same command to resume."
+                    )
+                yield (
+                    future.result()
+                    if future.status == "finished"
+                    else Failure(*names[future.key], repr(future.exception()))
+                )
                 done += 1
                 if progress:
                     progress(done / len(names))

@@ -16,8 +16,12 @@ class Overview(Result):
 
     def rows(self) -> list[Row]:
         classes = self.data.classes or ["all series"]
-        train, test = (np.bincount(self.data.codes[side], minlength=len(classes)) for side in (self.data.train, self.data.test))
-        return [{"class": label, "train": int(a), "test": int(b)} for label, a, b in zip(classes, train, test, strict=True)]
+        train, test = (
+            np.bincount(self.data.codes[side], minlength=len(classes)) for side in (self.data.train, self.data.test)
+        )
+        return [
+            {"class": label, "train": int(a), "test": int(b)} for label, a, b in zip(classes, train, test, strict=True)
+        ]
 
     def sentence(self) -> str:
         data, lengths = self.data, self.data.collection.lengths

@@ -49,13 +49,22 @@ class Embedding(Result):
 
     def rows(self) -> list[Row]:
         return [
-            {"measure": name, "silhouette": each.silhouette, "trustworthiness": each.trustworthiness, "leave-one-out accuracy": each.accuracy}
+            {
+                "measure": name,
+                "silhouette": each.silhouette,
+                "trustworthiness": each.trustworthiness,
+                "leave-one-out accuracy": each.accuracy,
+            }
             for name, each in self.maps.items()
         ]
 
     def sentence(self) -> str:
         count = len(self.members)
-        which = f"all {count} series" if count == len(self.data) else f"a stratified sample of {count:,} of the {len(self.data):,} series"
+        which = (
+            f"all {count} series"
+            if count == len(self.data)
+            else f"a stratified sample of {count:,} of the {len(self.data):,} series"
+        )
         text = f"{METHODS[self.method]}{f' at perplexity {self.perplexity:.3g}' * (self.method == 'tsne')} of {which}"
         scores = {name: each.accuracy for name, each in self.maps.items() if each.accuracy is not None}
         if len(scores) < 2:
@@ -82,7 +91,9 @@ def embed(
     if len(data) < 3:
         raise InputError(f"A map needs at least 3 series, and {data.name} has {len(data)}. Add more series.")
     if min(sample, len(data)) > LARGEST_SAMPLE or not perplexity >= 1:
-        raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series, at a perplexity of 1 or more. Change sample or perplexity.")
+        raise InputError(
+            f"A map takes at most {LARGEST_SAMPLE:,} series, at a perplexity of 1 or more. Change sample or perplexity."
+        )
     named, members = labelled_measures(measures), stratified_sample(data.labels, len(data), sample, seed)
     series, perplexity = data.collection.take(members), max(1.0, min(perplexity, (len(members) - 1) / 3))
     sketches = sketch(series)
@@ -93,9 +104,13 @@ def embed(
         distances = pairwise(series, None, named[name], progress=span(report, 0, 0.7))
         distances = np.sqrt(distances) if named[name].squared else distances
         key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
-        points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed, span(report, 0.7, 1)))
+        points, trust = cache.remember(
+            key, partial(_lay_out, distances, method, perplexity, seed, span(report, 0.7, 1))
+        )
         scores = _class_scores(distances, data.codes[members]) if data.labels is not None else (None, None)
-        maps[name] = Map(distances, _facing(points, reference), scores[0], None if np.isnan(trust) else float(trust), scores[1])
+        maps[name] = Map(
+            distances, _facing(points, reference), scores[0], None if np.isnan(trust) else float(trust), scores[1]
+        )
     return Embedding(data, members, named, maps, method, perplexity)
 
 
@@ -103,7 +118,10 @@ def _classical_scaling(distances: np.ndarray) -> np.ndarray:
     from scipy.linalg import eigh
 
     squares, count = distances**2, len(distances)
-    values, vectors = eigh((squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2, subset_by_index=(count - 2, count - 1))
+    values, vectors = eigh(
+        (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2,
+        subset_by_index=(count - 2, count - 1),
+    )
     return (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1] if len(values) == 2 else np.zeros((count, 2))
 
 
@@ -117,9 +135,14 @@ def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int, p
     if method == "tsne":
         points = _tsne(scaled, start, perplexity, progress)
     else:
-        points = smacof(scaled, init=start, n_init=1, eps=1e-6, max_iter=100)[0] * unit if distances.any() else start * 0
+        points = (
+            smacof(scaled, init=start, n_init=1, eps=1e-6, max_iter=100)[0] * unit if distances.any() else start * 0
+        )
     k = min(_TRUSTED_NEIGHBOURS, (len(points) - 1) // 2)
-    return [points, np.array(trustworthiness(scaled, points, n_neighbors=k, metric="precomputed") if distances.any() else np.nan)]
+    return [
+        points,
+        np.array(trustworthiness(scaled, points, n_neighbors=k, metric="precomputed") if distances.any() else np.nan),
+    ]
 
 
 def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float, progress: Progress) -> np.ndarray:

@@ -59,4 +59,7 @@ def seconds_to_classify(data: Dataset, methods: Any) -> float:
 
 def seconds_to_tune(datasets: list[Dataset], measure: Measure, grid: Grid, test: bool) -> float:
     settings = settings_of(measure, grid_of(measure, grid))
-    return sum(seconds_for_pairs(data, settings, len(data.train) * (len(data.train) / 3 + test * len(data.test) / 2)) for data in datasets)
+    return sum(
+        seconds_for_pairs(data, settings, len(data.train) * (len(data.train) / 3 + test * len(data.test) / 2))
+        for data in datasets
+    )

@@ -10,8 +10,8 @@ from tsviz.data import Dataset
 from tsviz.measures import Alignment, Measure, as_measure, label
 from tsviz.progress import Progress, span
 from tsviz.studies.alignment import Pair, nearest_other
-from tsviz.studies.standings import Leaderboard
 from tsviz.studies.result import Result, Row
+from tsviz.studies.standings import Leaderboard
 
 
 def confusion_cells(data: Dataset, truth: Any, predicted: Any) -> Any:
@@ -23,8 +23,15 @@ def list_mistakes(board: Leaderboard, name: str, cells: Sequence[int] = ()) -> l
     """One method's mistakes, in these cells if any are given, and which of the other methods get each right."""
     result = board.result(name)
     hits, rows = {other: each.correct for other, each in board.results.items()}, result.rows()
-    inside = np.isin(confusion_cells(board.data, board.data.codes[board.data.test], result.predicted), cells) if cells else True
-    return [rows[place] | {"right under": ", ".join(other for other in hits if hits[other][place])} for place in np.flatnonzero(~result.correct & inside)]
+    inside = (
+        np.isin(confusion_cells(board.data, board.data.codes[board.data.test], result.predicted), cells)
+        if cells
+        else True
+    )
+    return [
+        rows[place] | {"right under": ", ".join(other for other in hits if hits[other][place])}
+        for place in np.flatnonzero(~result.correct & inside)
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +45,10 @@ class Mistake(Result):
         return self.sides["right"][1].distance - self.sides["wrong"][1].distance if len(self.sides) == 2 else None
 
     def rows(self) -> list[Row]:
-        return [{"neighbour": side, "series": pair.indices[1], "distance": alignment.distance} for side, (pair, alignment) in self.sides.items()]
+        return [
+            {"neighbour": side, "series": pair.indices[1], "distance": alignment.distance}
+            for side, (pair, alignment) in self.sides.items()
+        ]
 
     def sentence(self) -> str:
         pair, alignment = next(iter(self.sides.values()))
@@ -46,19 +56,40 @@ class Mistake(Result):
         if self.margin is None:
             return f"{query} has no training series of {'another' if 'right' in self.sides else 'its own'} class to be compared with."
         if self.margin <= 0:
-            verdict = "is as near to a wrong neighbour as to a right one" if self.margin == 0 else "has a right nearest neighbour, but farther ones outvote it"
+            verdict = (
+                "is as near to a wrong neighbour as to a right one"
+                if self.margin == 0
+                else "has a right nearest neighbour, but farther ones outvote it"
+            )
             return f"{query} {verdict} (margin {self.margin:.3g})."
         share = f", or {self.margin / alignment.distance:.0%}" if alignment.distance else ""
         return f"{query} is nearer to {pair.data.describe(pair.indices[1])} than to any of its own class, by a margin of {self.margin:.3g}{share}."
 
 
-def mistake(data: Dataset, measure: Any, series: int, predicted: str | None = None, channel: int | str = 0, *, progress: Progress = None) -> Mistake:
+def mistake(
+    data: Dataset,
+    measure: Any,
+    series: int,
+    predicted: str | None = None,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> Mistake:
     """A series aligned with its nearest training series of the `predicted` (or any other) class, and of its own."""
     measure, labels = as_measure(measure), data.require_classes("Explaining a mistake")
     own = labels[data.train] == labels[data.index(series)]
     sides = {}
-    for place, (side, among) in enumerate({"wrong": ~own if predicted is None else labels[data.train] == predicted, "right": own}.items()):
+    for place, (side, among) in enumerate(
+        {"wrong": ~own if predicted is None else labels[data.train] == predicted, "right": own}.items()
+    ):
         if among.any():
-            pair = Pair.of(data, (series, nearest_other(data, series, measure, data.train[among], span(progress, place / 2, (place + 1) / 2))), channel)
+            pair = Pair.of(
+                data,
+                (
+                    series,
+                    nearest_other(data, series, measure, data.train[among], span(progress, place / 2, (place + 1) / 2)),
+                ),
+                channel,
+            )
             sides[side] = pair, pair.align(measure)
     return Mistake(measure, sides)

@@ -36,19 +36,30 @@ class Published:
         return dataclasses.replace(self, accuracies={method: self.accuracies[method] for method in methods})
 
     def on(self, datasets: Sequence[str]) -> "Published":
-        kept = {method: {name: scores[name] for name in datasets if name in scores} for method, scores in self.accuracies.items()}
+        kept = {
+            method: {name: scores[name] for name in datasets if name in scores}
+            for method, scores in self.accuracies.items()
+        }
         return dataclasses.replace(self, accuracies=kept)
 
 
 @cache
 def table1() -> Published:
     rows = list(csv.DictReader(io.StringIO(Path(__file__).with_name("mpdtw_table1.csv").read_text("utf-8"))))
-    return Published(SOURCES["table1"], {method: {row["dataset"]: float(row[method]) for row in rows} for method in list(rows[0])[1:]})
+    return Published(
+        SOURCES["table1"],
+        {method: {row["dataset"]: float(row[method]) for row in rows} for method in list(rows[0])[1:]},
+    )
 
 
 def paper_accuracy(dataset: str, spec: str) -> float | None:
     """Table 1's figure for a method set as in the paper. Its DDTW and WDTW columns match no setting on the archive's split."""
-    columns = {ShapeDTW().spec: "shapeDTW", MPDTW().spec: "MPDTW", MPDTW(alpha=0.02).spec: "MPDTW", f"paper-{MPDTW().spec}": "MPDTW"}
+    columns = {
+        ShapeDTW().spec: "shapeDTW",
+        MPDTW().spec: "MPDTW",
+        MPDTW(alpha=0.02).spec: "MPDTW",
+        f"paper-{MPDTW().spec}": "MPDTW",
+    }
     return table1().accuracies[columns[spec]].get(dataset) if spec in columns else None
 
 
@@ -61,9 +72,18 @@ def _bake_off(name: str, resamples: int) -> Published:
     try:
         results = loader(num_resamples=resamples)
     except (OSError, ValueError) as error:
-        raise InputError(f"The {SOURCES[name]} could not be downloaded. Go online, or add its results as a CSV of datasets by methods.") from error
-    means = {method: {dataset: float(np.mean(values)) for dataset, values in scores.items()} for method, scores in results.items()}
-    return Published(SOURCES[name], {method: {d: v for d, v in scores.items() if v == v} for method, scores in means.items()}, resamples)
+        raise InputError(
+            f"The {SOURCES[name]} could not be downloaded. Go online, or add its results as a CSV of datasets by methods."
+        ) from error
+    means = {
+        method: {dataset: float(np.mean(values)) for dataset, values in scores.items()}
+        for method, scores in results.items()
+    }
+    return Published(
+        SOURCES[name],
+        {method: {d: v for d, v in scores.items() if v == v} for method, scores in means.items()},
+        resamples,
+    )
 
 
 def published(source: Any, resamples: int = 1) -> Published:
@@ -81,9 +101,13 @@ def published(source: Any, resamples: int = 1) -> Published:
     datasets, accuracies = table.text([*table.text_columns, 0][0]), {}
     for column in range(len(table.names)) if table.header and table.text_columns else ():
         if column not in table.text_columns:
-            scores = {d: v for d, v in zip(datasets, table.numbers([column])[:, 0].tolist(), strict=True) if not math.isnan(v)}
+            scores = {
+                d: v for d, v in zip(datasets, table.numbers([column])[:, 0].tolist(), strict=True) if not math.isnan(v)
+            }
             if scores and all(0 <= score <= 1 for score in scores.values()):
                 accuracies[table.names[column]] = scores
     if not accuracies or len(set(datasets)) < len(datasets):
-        raise InputError(f"{file.path.name} needs a header of methods, a column that names each dataset once, and accuracies from 0 to 1.")
+        raise InputError(
+            f"{file.path.name} needs a header of methods, a column that names each dataset once, and accuracies from 0 to 1."
+        )
     return Published(file.path.stem, accuracies, resamples)

@@ -62,7 +62,15 @@ class Ranks:
     def versus(self, a: int, b: int) -> Row:
         wins, ties, losses = statistics.win_tie_loss(self.scores[:, a] - self.scores[:, b])
         raw, corrected = self.p_values[min(a, b), max(a, b)]
-        return {"method": self.methods[a], "against": self.methods[b], "wins": wins, "ties": ties, "losses": losses, "p (two-sided)": raw, "p (Holm)": corrected}
+        return {
+            "method": self.methods[a],
+            "against": self.methods[b],
+            "wins": wins,
+            "ties": ties,
+            "losses": losses,
+            "p (two-sided)": raw,
+            "p (Holm)": corrected,
+        }
 
     def pairs(self) -> list[Row]:
         return [self.versus(a, b) for a, b in itertools.combinations(self.order, 2)]
@@ -87,7 +95,9 @@ class Benchmark(Result):
 
     @property
     def is_mixed(self) -> bool:
-        return len({each.resamples > 1 for each in self.published} | ({self.resamples > 1} if self.methods else set())) > 1
+        return (
+            len({each.resamples > 1 for each in self.published} | ({self.resamples > 1} if self.methods else set())) > 1
+        )
 
     def _marked(self, method: str, resamples: int, *marks: str) -> str:
         marks += (f"mean of {resamples}" if resamples > 1 else "single split",) * self.is_mixed
@@ -99,7 +109,9 @@ class Benchmark(Result):
         for cell in sorted(self.cells, key=lambda cell: (cell.dataset.casefold(), cell.resample)):
             values[cell.method][cell.dataset][cell.resample] = getattr(cell, quantity)
         return {
-            self._marked(method, self.resamples): {name: float(np.mean(list(each.values()))) for name, each in found.items() if len(each) == self.resamples}
+            self._marked(method, self.resamples): {
+                name: float(np.mean(list(each.values()))) for name, each in found.items() if len(each) == self.resamples
+            }
             for method, found in values.items()
         }
 
@@ -109,24 +121,38 @@ class Benchmark(Result):
         for table in self.published:
             for method, found in table.accuracies.items():
                 shared = sum(method in other.accuracies for other in self.published) > 1
-                scores[self._marked(method, table.resamples, f"published in {table.source}" if shared else "published")] = found
+                scores[
+                    self._marked(method, table.resamples, f"published in {table.source}" if shared else "published")
+                ] = found
         return scores
 
     def rows(self) -> list[Row]:
         scores = self.accuracies
         datasets = {name for found in (self.measured() or scores).values() for name in found}
-        return [{"dataset": name, **{method: found.get(name) for method, found in scores.items()}} for name in sorted(datasets, key=str.casefold)]
+        return [
+            {"dataset": name, **{method: found.get(name) for method, found in scores.items()}}
+            for name in sorted(datasets, key=str.casefold)
+        ]
 
     def ranks(self) -> Ranks:
         methods = list(self.accuracies)
         shared = [row for row in self.rows() if None not in row.values()]
         if len(methods) < 2 or len(shared) < 2:
-            raise InputError(f"Ranks need at least 2 methods and 2 datasets that they all share; there are {len(methods)} and {len(shared)}. Add more.")
+            raise InputError(
+                f"Ranks need at least 2 methods and 2 datasets that they all share; there are {len(methods)} and {len(shared)}. Add more."
+            )
         scores = np.array([[row[method] for method in methods] for row in shared])
         pairs = list(itertools.combinations(range(len(methods)), 2))
         raw = [statistics.wilcoxon(scores[:, a] - scores[:, b]) for a, b in pairs]
         p_values = dict(zip(pairs, zip(raw, statistics.holm(raw), strict=True), strict=True))
-        return Ranks(methods, [row["dataset"] for row in shared], scores, statistics.mean_ranks(scores), statistics.friedman(scores), p_values)
+        return Ranks(
+            methods,
+            [row["dataset"] for row in shared],
+            scores,
+            statistics.mean_ranks(scores),
+            statistics.friedman(scores),
+            p_values,
+        )
 
     def sentence(self) -> str:
         try:

@@ -37,7 +37,14 @@ class Curves(Result):
     def rows(self) -> list[Row]:
         mean, low, high = self.summary()
         return [
-            {"method": name, "distortion": kind, "level": level, "accuracy": float(mean[m, c]), "lowest": float(low[m, c]), "highest": float(high[m, c])}
+            {
+                "method": name,
+                "distortion": kind,
+                "level": level,
+                "accuracy": float(mean[m, c]),
+                "lowest": float(low[m, c]),
+                "highest": float(high[m, c]),
+            }
             for m, name in enumerate(self.methods)
             for c, (kind, level) in enumerate([(ORIGINAL, None), *self.cases])
         ]
@@ -69,7 +76,9 @@ def _curves(
     for (place, repeat), report in stages(runs, progress):
         damaged = data.distorted(*cases[place - 1], seed + repeat, test_only) if place else data
         for (row, method), part in stages(list(enumerate(named.values())), report):
-            curves.accuracies[row, place, repeat if place else slice(None)] = classify(damaged, method, progress=part).accuracy
+            curves.accuracies[row, place, repeat if place else slice(None)] = classify(
+                damaged, method, progress=part
+            ).accuracy
         if on_update:
             on_update(curves)
     return curves
@@ -93,7 +102,9 @@ def noise(
         raise InputError("No level is given. Give at least one, or None for the usual ones.")
     for level in levels:
         check_level(kind, level)
-    return _curves(data, methods, [(kind, float(level)) for level in levels], repeats, seed, test_only, progress, on_update)
+    return _curves(
+        data, methods, [(kind, float(level)) for level in levels], repeats, seed, test_only, progress, on_update
+    )
 
 
 def stress(

@@ -84,4 +84,6 @@ def leaderboard(data: Dataset, methods: Any = PAPER_MEASURES, k: int = 1, *, pro
     named = labelled_methods(methods)
     data.require_classes("Classifying")
     steps = stages(list(named), progress, (seconds_to_classify(data, [method]) for method in named.values()))
-    return Leaderboard(data, named, {name: classify(data, named[name], k, progress=report) for name, report in steps}, k)
+    return Leaderboard(
+        data, named, {name: classify(data, named[name], k, progress=report) for name, report in steps}, k
+    )

@@ -65,7 +65,9 @@ def friedman(scores: np.ndarray) -> float | None:
 def nemenyi_difference(methods: int, datasets: int) -> float:
     from scipy.stats import studentized_range
 
-    return float(studentized_range.ppf(1 - LEVEL, methods, np.inf)) * math.sqrt(methods * (methods + 1) / (12 * datasets))
+    return float(studentized_range.ppf(1 - LEVEL, methods, np.inf)) * math.sqrt(
+        methods * (methods + 1) / (12 * datasets)
+    )
 
 
 def cliques(order: Sequence[int], differs: np.ndarray) -> list[tuple[int, int]]:
@@ -73,7 +75,9 @@ def cliques(order: Sequence[int], differs: np.ndarray) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     for first in range(len(order)):
         last = first
-        while last + 1 < len(order) and not any(differs[a, b] for a, b in itertools.combinations(order[first : last + 2], 2)):
+        while last + 1 < len(order) and not any(
+            differs[a, b] for a, b in itertools.combinations(order[first : last + 2], 2)
+        ):
             last += 1
         if last > first and not (found and found[-1][1] >= last):
             found.append((first, last))

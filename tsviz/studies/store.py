@@ -33,13 +33,17 @@ class Store:
         self.folder = folder
 
     def _path(self, dataset: str, fingerprint: str, spec: str, resample: int) -> Path:
-        return self.folder / (xxhash.xxh3_128_hexdigest(json.dumps([dataset, fingerprint, spec, resample]).encode()) + _SUFFIX)
+        return self.folder / (
+            xxhash.xxh3_128_hexdigest(json.dumps([dataset, fingerprint, spec, resample]).encode()) + _SUFFIX
+        )
 
     def create(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"Cannot make the results folder {self.folder}: {error.strerror}. Choose another.") from error
+            raise InputError(
+                f"Cannot make the results folder {self.folder}: {error.strerror}. Choose another."
+            ) from error
 
     def put(self, cell: Cell) -> None:
         content = json.dumps({"format": FORMAT, **dataclasses.asdict(cell)}, indent=1).encode()
@@ -54,7 +58,9 @@ class Store:
         if not found:
             raise InputError(f"{self.folder} holds no benchmark results. Check the path.")
         if damaged := [path.name for path, cell in found.items() if cell is None]:
-            raise InputError(f"{damaged[0]} in {self.folder} is damaged. Run the benchmark again to recompute that cell.")
+            raise InputError(
+                f"{damaged[0]} in {self.folder} is damaged. Run the benchmark again to recompute that cell."
+            )
         return sorted(filter(None, found.values()), key=lambda cell: (cell.dataset, cell.method, cell.resample))
 
 

@@ -80,7 +80,9 @@ class TruthErrors(Result):
         ]
 
     def sentence(self) -> str:
-        means = ", ".join(f"{name} {errors.mean():.2f}" for name, errors in zip(self.measures, self.errors, strict=True))
+        means = ", ".join(
+            f"{name} {errors.mean():.2f}" for name, errors in zip(self.measures, self.errors, strict=True)
+        )
         return f"Mean error in points over {self.errors.shape[2]} series and all strengths: {means}. Bands are one standard error."
 
 
@@ -99,7 +101,14 @@ def truth_errors(
     require_whole("count", count, 1)
     require_whole("seed", seed)
     named = labelled_measures(measures)
-    cases = [(strength, int(series)) for strength in STRENGTHS for series in stratified_sample(data.labels, len(data), count, seed)]
-    found = (known_truth(data, measures, series, strength, rescale, snr, seed, channel) for (strength, series), _ in stages(cases, progress))
+    cases = [
+        (strength, int(series))
+        for strength in STRENGTHS
+        for series in stratified_sample(data.labels, len(data), count, seed)
+    ]
+    found = (
+        known_truth(data, measures, series, strength, rescale, snr, seed, channel)
+        for (strength, series), _ in stages(cases, progress)
+    )
     errors = np.array([[each.error(name) for name in named] for each in found])
     return TruthErrors(named, errors.T.reshape(len(named), len(STRENGTHS), -1))

@@ -35,7 +35,9 @@ def leave_one_out(data: Dataset, measures: Sequence[Measure], progress: Progress
             return [nearest_under_each(train, measures, progress=progress), np.array(time.perf_counter() - began)]
 
     key = "leave one out", train.digest(), [measure.spec for measure in measures]
-    neighbours, seconds = cache.remember(key, compute) if all(measure.is_built_in() for measure in measures) else compute()
+    neighbours, seconds = (
+        cache.remember(key, compute) if all(measure.is_built_in() for measure in measures) else compute()
+    )
     return (labels[neighbours] == labels).mean(axis=1), float(seconds)
 
 
@@ -46,8 +48,13 @@ def grid_of(measure: Measure, grid: Grid) -> dict[str, Sequence[Any]]:
         if grid not in measure.named_grids:
             raise unknown(f"{measure.name} grid", grid, measure.named_grids)
         return dict(measure.named_grids[grid])
-    if not all(np.ndim(values) == 1 and len(values) for values in grid.values()) or math.prod(map(len, grid.values())) > _MOST_SETTINGS:
-        raise InputError(f"A grid lists values for each parameter, as in {{'alpha': [0.02, 0.22]}}, and makes at most {_MOST_SETTINGS:,} settings.")
+    if (
+        not all(np.ndim(values) == 1 and len(values) for values in grid.values())
+        or math.prod(map(len, grid.values())) > _MOST_SETTINGS
+    ):
+        raise InputError(
+            f"A grid lists values for each parameter, as in {{'alpha': [0.02, 0.22]}}, and makes at most {_MOST_SETTINGS:,} settings."
+        )
     return dict(grid)
 
 
@@ -59,7 +66,10 @@ def sweep_grid(measure: Measure, parameters: Sequence[str], steps: int) -> dict[
     """The current value, the declared grid, and `steps` values across the slider; earlier values win ties."""
     require_whole("steps", steps, 2)
     declared = {name: measure.parameter(name) for name in parameters}
-    return {name: list(dict.fromkeys([getattr(measure, name), *each.grid, *each.spread(steps)])) for name, each in declared.items()}
+    return {
+        name: list(dict.fromkeys([getattr(measure, name), *each.grid, *each.spread(steps)]))
+        for name, each in declared.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,17 +103,27 @@ class Tuning(Result):
                 **({} if self.test_scores is None else {"test accuracy": float(self.test_scores[row, column])}),
             }
             for row, dataset in enumerate(self.datasets)
-            for column, setting in sorted(enumerate(self.settings), key=lambda each: [getattr(each[1], name) for name in self.parameters])
+            for column, setting in sorted(
+                enumerate(self.settings), key=lambda each: [getattr(each[1], name) for name in self.parameters]
+            )
         ]
 
     def sentence(self) -> str:
         ties = int((self.scores.mean(axis=0).round(12) >= round(self.accuracy, 12)).sum()) - 1
-        where = f"{self.datasets[0]}'s training split" if len(self.datasets) == 1 else f"the mean of {len(self.datasets)} training splits"
+        where = (
+            f"{self.datasets[0]}'s training split"
+            if len(self.datasets) == 1
+            else f"the mean of {len(self.datasets)} training splits"
+        )
         setting = f"{self.best.name} with {describe_settings(self.best, self.parameters) or 'no parameters'}"
-        return f"Best on {where}: {setting}, at {self.accuracy:.1%} by leave-one-out" + (f"; {ties} other setting{'s tie' if ties > 1 else ' ties'}." if ties else ".")
+        return f"Best on {where}: {setting}, at {self.accuracy:.1%} by leave-one-out" + (
+            f"; {ties} other setting{'s tie' if ties > 1 else ' ties'}." if ties else "."
+        )
 
 
-def tune(data: Dataset | Sequence[Dataset], measure: Any, grid: Grid = None, test: bool = False, *, progress: Progress = None) -> Tuning:
+def tune(
+    data: Dataset | Sequence[Dataset], measure: Any, grid: Grid = None, test: bool = False, *, progress: Progress = None
+) -> Tuning:
     """Try each setting of `grid`: values by parameter, a named grid such as "paper", or None for the measure's own.
 
     `measure` is a class, or an instance that fixes the other parameters. Several datasets are judged by their mean.
@@ -113,7 +133,13 @@ def tune(data: Dataset | Sequence[Dataset], measure: Any, grid: Grid = None, tes
         raise InputError("No dataset is chosen. Choose at least one.")
     values = grid_of(measure, grid)
     settings = settings_of(measure, values)
-    scores, seconds = zip(*(leave_one_out(each, settings, report) for each, report in stages(datasets, span(progress, 0, 0.4 if test else 1))), strict=True)
+    scores, seconds = zip(
+        *(
+            leave_one_out(each, settings, report)
+            for each, report in stages(datasets, span(progress, 0, 0.4 if test else 1))
+        ),
+        strict=True,
+    )
     tuning = Tuning([each.name for each in datasets], list(values), settings, np.array(scores), sum(seconds))
     if not test:
         return tuning
@@ -147,7 +173,10 @@ class Tuned(Classifier):
 
     def core_seconds(self, data: Dataset) -> float:
         settings = settings_of(self.measure, grid_of(self.measure, self.grid))
-        return len(data.train) * (sum(pair_seconds(data, each) for each in settings) * len(data.train) / 2 + pair_seconds(data, self.measure) * len(data.test))
+        return len(data.train) * (
+            sum(pair_seconds(data, each) for each in settings) * len(data.train) / 2
+            + pair_seconds(data, self.measure) * len(data.test)
+        )
 
     def classify(self, data: Dataset, progress: Progress) -> Classification:
         tuning = tune(data, self.measure, self.grid, progress=span(progress, 0, 0.8))

@@ -72,7 +72,10 @@ class Vote(Classifier):
         accuracies, seconds = leave_one_out(data, measures, progress)
         seated = np.argsort(-accuracies, kind="stable")[:_SEATS]
         weights = np.maximum(accuracies[seated] / (accuracies.max() or 1), 1e-3) ** _POWER
-        return [Voter(measures[k], float(accuracies[k]), float(weight)) for k, weight in zip(seated, weights / weights.sum(), strict=True)], seconds
+        return [
+            Voter(measures[k], float(accuracies[k]), float(weight))
+            for k, weight in zip(seated, weights / weights.sum(), strict=True)
+        ], seconds
 
     def core_seconds(self, data: Dataset) -> float:
         return pair_seconds(data, MPDTW()) * len(data.train) * (14 * len(data.train) + 5 * len(data.test))
@@ -115,11 +118,22 @@ class Ballot(Result):
 
     def shares(self) -> dict[str, float]:
         totals = np.bincount(self.data.codes[self.neighbours], [voter.weight for voter in self.voters])
-        return {self.data.classes[place]: float(totals[place] / totals.sum()) for place in np.argsort(-totals, kind="stable") if totals[place]}
+        return {
+            self.data.classes[place]: float(totals[place] / totals.sum())
+            for place in np.argsort(-totals, kind="stable")
+            if totals[place]
+        }
 
     def rows(self) -> list[Row]:
         return [
-            {"measure": label(voter.measure), "weight": voter.weight, "leave-one-out accuracy": voter.accuracy, "neighbour": int(neighbour), "votes for": self.data.classes[self.data.codes[neighbour]], "distance": float(distance)}
+            {
+                "measure": label(voter.measure),
+                "weight": voter.weight,
+                "leave-one-out accuracy": voter.accuracy,
+                "neighbour": int(neighbour),
+                "votes for": self.data.classes[self.data.codes[neighbour]],
+                "distance": float(distance),
+            }
             for voter, neighbour, distance in zip(self.voters, self.neighbours, self.distances, strict=True)
         ]
 

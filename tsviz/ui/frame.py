@@ -27,7 +27,9 @@ h3 { font-size: 1.1rem !important; padding: 0.4rem 0 0.9rem !important }
 
 def _menu(script: Path) -> None:
     root = script.parent if script.name == "app.py" else script.parent.parent
-    pages = {"app.py": "Align"} | {f"pages/{path.name}": path.stem.partition("_")[2] for path in sorted(root.glob("pages/[0-9]*.py"))}
+    pages = {"app.py": "Align"} | {
+        f"pages/{path.name}": path.stem.partition("_")[2] for path in sorted(root.glob("pages/[0-9]*.py"))
+    }
     with st.container(horizontal=True, gap="xsmall", key="menu"):
         for path, title in pages.items():
             st.page_link(path, label=title, query_params=state.view())
@@ -36,7 +38,9 @@ def _menu(script: Path) -> None:
 @contextmanager
 def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[sidebar.Choices]:
     """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs."""
-    st.set_page_config(page_title=f"{title} · tsviz", page_icon=str(Path(__file__).with_name("icon.svg")), layout="wide")
+    st.set_page_config(
+        page_title=f"{title} · tsviz", page_icon=str(Path(__file__).with_name("icon.svg")), layout="wide"
+    )
     st.html(_STYLE)
     _menu(Path(script))
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
@@ -44,7 +48,9 @@ def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> It
         st.caption(purpose)
         view = state.segments("View", title.lower(), views, label_visibility="collapsed") if views else ""
     notice = st.empty()
-    token = on_compile.set(lambda: notice.info("Compiling for this processor. This takes a few seconds, once; later starts skip it."))
+    token = on_compile.set(
+        lambda: notice.info("Compiling for this processor. This takes a few seconds, once; later starts skip it.")
+    )
     try:
         try:
             choices = sidebar.draw(notice, view)

@@ -57,8 +57,19 @@ def background(key: str, work: Callable[[Progress], Any], label: str) -> Any:
         job = _jobs.get(key)
     if job and not job.outcome.done():
         _watch(job)
-        st.button("Stop", on_click=setattr, args=(job, "stopping", True), help="Finished cells are kept, and the next run resumes from them")
+        st.button(
+            "Stop",
+            on_click=setattr,
+            args=(job, "stopping", True),
+            help="Finished cells are kept, and the next run resumes from them",
+        )
         return None
     finished = job is not None and not job.outcome.cancelled()
-    st.button("Run again" if finished else label, on_click=_start, args=(key, work), type="secondary" if finished else "primary", help="Cells that are already stored are not repeated")
+    st.button(
+        "Run again" if finished else label,
+        on_click=_start,
+        args=(key, work),
+        type="secondary" if finished else "primary",
+        help="Cells that are already stored are not repeated",
+    )
     return job.outcome.result() if job and finished else None

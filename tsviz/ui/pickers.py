@@ -36,8 +36,15 @@ def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
     data, measure = choices.data, measure or choices.measures[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         x, y = (series(data, name, default) for name, default in zip("xy", default_pair(data), strict=True))
-        st.button("Random pair", on_click=lambda: state.put(**dict(zip("xy", random.sample(range(len(data)), min(2, len(data))), strict=False))))
-        nearest = st.button("Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}"))
+        st.button(
+            "Random pair",
+            on_click=lambda: state.put(
+                **dict(zip("xy", random.sample(range(len(data)), min(2, len(data))), strict=False))
+            ),
+        )
+        nearest = st.button(
+            "Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}")
+        )
     if nearest:
         with runs.progress_bar("Searching") as progress:
             state.put(y=nearest_other(data, x, measure, progress=progress))
@@ -47,5 +54,13 @@ def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
 
 def classifiers(name: str, default: list[str]) -> list[Method]:
     specs = ["vote", "paper-mpdtw", "tuned-mpdtw", "tuned-dtw", *installed_baselines()]
-    chosen = state.several("Also compare", name, specs, default, format_func=lambda spec: as_method(spec).name, placeholder="Classifiers", width=340)
+    chosen = state.several(
+        "Also compare",
+        name,
+        specs,
+        default,
+        format_func=lambda spec: as_method(spec).name,
+        placeholder="Classifiers",
+        width=340,
+    )
     return [as_method(spec) for spec in chosen]

@@ -46,7 +46,13 @@ def progress_bar(title: str) -> Iterator[Progress]:
 
 
 def study(
-    function: Callable[..., Outcome], data: Any, *, seconds: float = 0, shorten: bool = False, on_update: Any = None, **arguments: Any
+    function: Callable[..., Outcome],
+    data: Any,
+    *,
+    seconds: float = 0,
+    shorten: bool = False,
+    on_update: Any = None,
+    **arguments: Any,
 ) -> Run[Outcome]:
     """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length, not count, drives it."""
     recipe = Recipe.of(function, data, arguments)
@@ -55,12 +61,18 @@ def study(
         if seconds > PATIENCE_SECONDS:
             _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)
         with progress_bar("Computing. Changing any control stops this.") as progress:
-            recent[key] = function(data, **arguments, progress=progress, **({"on_update": on_update} if on_update else {}))
+            recent[key] = function(
+                data, **arguments, progress=progress, **({"on_update": on_update} if on_update else {})
+            )
     return Run(recent[key], recipe)
 
 
 def _duration(seconds: float) -> str:
-    return next(f"{seconds / size:.0f} {unit}" for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes"), (1, "seconds")) if seconds >= 2 * size)
+    return next(
+        f"{seconds / size:.0f} {unit}"
+        for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes"), (1, "seconds"))
+        if seconds >= 2 * size
+    )
 
 
 def _ask_first(what: str, seconds: float, data: Dataset, shorten: bool) -> None:

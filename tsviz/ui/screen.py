@@ -15,13 +15,24 @@ _MOST_CELLS = 4000
 
 
 def _png(trace: dict[str, Any], upwards: bool) -> str:
-    levels = np.clip((np.asarray(trace["z"])[:: -1 if upwards else 1] - trace["zmin"]) / (trace["zmax"] - trace["zmin"]), 0, 1)
+    levels = np.clip(
+        (np.asarray(trace["z"])[:: -1 if upwards else 1] - trace["zmin"]) / (trace["zmax"] - trace["zmin"]), 0, 1
+    )
     places, colours = zip(*trace["colorscale"], strict=True)
-    palette = np.column_stack([np.interp(np.linspace(0, 1, 63), places, channel) for channel in np.transpose([rgba(each) for each in colours])])
+    palette = np.column_stack(
+        [
+            np.interp(np.linspace(0, 1, 63), places, channel)
+            for channel in np.transpose([rgba(each) for each in colours])
+        ]
+    )
     image, file = Image.fromarray(np.nan_to_num(1.5 + levels * 62).astype(np.uint8)), io.BytesIO()
-    image.putpalette(bytes(4) + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA")  # entry 0, for NaN, is clear
+    image.putpalette(
+        bytes(4) + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA"
+    )  # entry 0, for NaN, is clear
     enlarge = max(1, 400 // max(image.size))  # so that the browser does not blur a small one
-    image.resize((image.width * enlarge, image.height * enlarge), Image.Resampling.NEAREST).save(file, "PNG", compress_level=1)
+    image.resize((image.width * enlarge, image.height * enlarge), Image.Resampling.NEAREST).save(
+        file, "PNG", compress_level=1
+    )
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
@@ -36,8 +47,26 @@ def for_screen(figure: go.Figure) -> go.Figure:
             continue
         (left, right), (low, high) = heat_extent(trace["x"]), heat_extent(trace["y"])
         start, end = layout[f"yaxis{trace['yaxis'][1:]}"]["range"]
-        place = {"xref": trace["xaxis"], "yref": trace["yaxis"], "x": left, "y": high if start < end else low, "sizex": right - left, "sizey": high - low}
-        layout.setdefault("images", []).append({"source": _png(trace, upwards=start < end), "sizing": "stretch", "layer": "below", **place})
+        place = {
+            "xref": trace["xaxis"],
+            "yref": trace["yaxis"],
+            "x": left,
+            "y": high if start < end else low,
+            "sizex": right - left,
+            "sizey": high - low,
+        }
+        layout.setdefault("images", []).append(
+            {"source": _png(trace, upwards=start < end), "sizing": "stretch", "layer": "below", **place}
+        )
         # An axis is drawn only if some trace uses it.
-        traces.append({"type": "scatter", "x": [None], "y": [None], "xaxis": trace["xaxis"], "yaxis": trace["yaxis"], "showlegend": False})
+        traces.append(
+            {
+                "type": "scatter",
+                "x": [None],
+                "y": [None],
+                "xaxis": trace["xaxis"],
+                "yaxis": trace["yaxis"],
+                "showlegend": False,
+            }
+        )
     return go.Figure({"data": traces, "layout": layout}, _validate=False)

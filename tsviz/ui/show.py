@@ -16,17 +16,25 @@ from tsviz.ui import text
 from tsviz.ui.runs import Run
 from tsviz.ui.screen import for_screen
 
-_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d"], "showSendToCloud": False}
+_CONFIG = {
+    "displaylogo": False,
+    "modeBarButtonsToRemove": ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    "showSendToCloud": False,
+}
 
 
 def plot(figure: go.Figure, place: Any = st, **options: Any) -> Any:
     return place.plotly_chart(for_screen(figure), config=_CONFIG, alt=figure.layout.meta["title"], **options)
 
 
-def figure(run: Run[Any], draw: Callable[..., go.Figure], caption: str | None = None, selectable: bool = False, **options: Any) -> list[int]:
+def figure(
+    run: Run[Any], draw: Callable[..., go.Figure], caption: str | None = None, selectable: bool = False, **options: Any
+) -> list[int]:
     """The figure under its caption, by default the result's sentence. Returns what the selected points stand for."""
     drawn = draw(run.result, **options)
-    return drawn_figure(drawn, run.recipe.drawn_as(draw, options), run.result.sentence() if caption is None else caption, selectable)
+    return drawn_figure(
+        drawn, run.recipe.drawn_as(draw, options), run.result.sentence() if caption is None else caption, selectable
+    )
 
 
 def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, selectable: bool = False) -> list[int]:
@@ -46,33 +54,73 @@ def _export_menu(drawn: go.Figure, recipe: Recipe) -> None:
     if not menu.open:
         return
     with menu:
-        kind = st.segmented_control("Format", FIGURE_FORMATS, default="pdf", required=True, format_func=str.upper, key=f"format.{name}")
+        kind = st.segmented_control(
+            "Format", FIGURE_FORMATS, default="pdf", required=True, format_func=str.upper, key=f"format.{name}"
+        )
         columns, dpi = 2, 300
         if kind != "csv":
             columns = st.segmented_control(
-                "Width", list(WIDTHS), default=2, required=True, key=f"width.{name}", format_func=lambda each: f"{each} column{'s' * (each > 1)} ({WIDTHS[each]} in)"
+                "Width",
+                list(WIDTHS),
+                default=2,
+                required=True,
+                key=f"width.{name}",
+                format_func=lambda each: f"{each} column{'s' * (each > 1)} ({WIDTHS[each]} in)",
             )
         if kind == "png":
             dpi = st.select_slider("Dots an inch", (72, 150, 300, 600), 300, key=f"dpi.{name}")
         with st.container(horizontal=True):
-            st.download_button(f"Download {kind.upper()}", partial(render, drawn, kind, columns, dpi), f"{name}.{kind}", on_click="ignore", type="primary", key=f"file.{name}")
-            st.download_button("Download recipe", recipe.to_json, f"{name}.json", on_click="ignore", key=f"recipe.{name}", help="For tsviz run, or the Recipe page")
+            st.download_button(
+                f"Download {kind.upper()}",
+                partial(render, drawn, kind, columns, dpi),
+                f"{name}.{kind}",
+                on_click="ignore",
+                type="primary",
+                key=f"file.{name}",
+            )
+            st.download_button(
+                "Download recipe",
+                recipe.to_json,
+                f"{name}.json",
+                on_click="ignore",
+                key=f"recipe.{name}",
+                help="For tsviz run, or the Recipe page",
+            )
         st.code(recipe.to_python(), height=220, width=520)
 
 
 def table(rows: list[Row], name: str, **options: Any) -> Any:
     """Numbers at a readable precision; the files have them in full."""
-    shown = st.dataframe(rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=_formats(rows), **options)
+    shown = st.dataframe(
+        rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=_formats(rows), **options
+    )
     with st.container(horizontal=True, horizontal_alignment="right"):
         for kind, label in ("csv", "CSV"), ("tex", "LaTeX"):
-            st.download_button(label, partial(render, rows, kind), f"{name}.{kind}", on_click="ignore", type="tertiary", icon=":material/download:", key=f"{kind}.{name}")
+            st.download_button(
+                label,
+                partial(render, rows, kind),
+                f"{name}.{kind}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+                key=f"{kind}.{name}",
+            )
     return shown
 
 
 def _formats(rows: list[Row]) -> dict[str, Any]:
-    numbers = {name: [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]] for name in (rows[0] if rows else ())}
+    numbers = {
+        name: [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]]
+        for name in (rows[0] if rows else ())
+    }
     return {
-        name: st.column_config.NumberColumn(format="%.2g" if min(values) < 5e-4 else "%.0f" if all(each > 1 and each.is_integer() for each in values) else "%.3f")
+        name: st.column_config.NumberColumn(
+            format="%.2g"
+            if min(values) < 5e-4
+            else "%.0f"
+            if all(each > 1 and each.is_integer() for each in values)
+            else "%.3f"
+        )
         for name, values in numbers.items()
         if values
     }

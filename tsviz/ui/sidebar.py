@@ -13,7 +13,19 @@ from tsviz.measures.parameters import Parameter
 from tsviz.ui import sources, state
 
 _DEFAULT_SLOTS = [measure.key() for measure in PAPER_MEASURES]
-_OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample", "mistake", "query", "cell", "first-class")
+_OF_ONE_DATASET = (
+    "x",
+    "y",
+    "point",
+    "channel",
+    "channels",
+    "resample",
+    "sample",
+    "mistake",
+    "query",
+    "cell",
+    "first-class",
+)
 
 
 @dataclass(frozen=True)
@@ -85,7 +97,9 @@ def move_sliders(slot: str, measure: Measure) -> None:
 def include(measure: object) -> None:
     """Make sure that the sidebar has this very measure, in a free slot or else its kind's last."""
     slots = _chosen_slots()
-    if isinstance(measure, Measure) and all(_settings(slot) != measure.settings for slot in slots if slot.partition("-")[0] == measure.key()):
+    if isinstance(measure, Measure) and all(
+        _settings(slot) != measure.settings for slot in slots if slot.partition("-")[0] == measure.key()
+    ):
         own = [slot for slot in _all_slots() if slot.partition("-")[0] == measure.key()]
         slot = next((slot for slot in own if slot not in slots), own[-1])
         state.put(measures=list(dict.fromkeys([*slots, slot])))
@@ -94,7 +108,10 @@ def include(measure: object) -> None:
 
 def _settings(slot: str) -> dict[str, Any]:
     declared = available()[slot.partition("-")[0]].parameters()
-    return {name: state.read(f"{slot}.{name}", each.default, lambda text, each=each: each.parse("", text)) for name, each in declared.items()}  # type: ignore[misc]
+    return {
+        name: state.read(f"{slot}.{name}", each.default, lambda text, each=each: each.parse("", text))
+        for name, each in declared.items()
+    }  # type: ignore[misc]
 
 
 def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) -> None:
@@ -109,8 +126,14 @@ def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) ->
 
 def _measures() -> dict[str, Measure] | InputError:
     chosen = _chosen_slots()
-    offered = [slot for slot, before in zip(_all_slots(), ["", *_all_slots()], strict=False) if "-" not in slot or slot in chosen or before in chosen]
-    state.control(st.multiselect, "Measures", "measures", chosen, options=offered, format_func=slot_name, select_all=False)
+    offered = [
+        slot
+        for slot, before in zip(_all_slots(), ["", *_all_slots()], strict=False)
+        if "-" not in slot or slot in chosen or before in chosen
+    ]
+    state.control(
+        st.multiselect, "Measures", "measures", chosen, options=offered, format_func=slot_name, select_all=False
+    )
     settings = {slot: _settings(slot) for slot in chosen}
     kinds = {slot: available()[slot.partition("-")[0]] for slot in chosen}
     with_sliders = [slot for slot in chosen if settings[slot]]
@@ -128,7 +151,11 @@ def _measures() -> dict[str, Measure] | InputError:
 def _dataset(notice: Any) -> Dataset | InputError:
     names = sources.names()
     if (asked := state.view().get("data", "GunPoint")) not in names:
-        st.toast("That link's upload stays with whoever made it." if asked == sources.UPLOAD else "That link names no known dataset.")
+        st.toast(
+            "That link's upload stays with whoever made it."
+            if asked == sources.UPLOAD
+            else "That link names no known dataset."
+        )
     name = state.select("Dataset", "data", names, "GunPoint", format_func=sources.describer(), then=_leave_dataset)
     try:
         return sources.dataset(name, notice)
@@ -142,18 +169,40 @@ def draw(notice: Any, view: str) -> Choices:
         loaded, channel = _dataset(notice), 0
         with st.container(horizontal=True):
             normalise, noisy = state.toggle("Z-normalise", "normalise"), state.toggle("Add noise", "noisy")
-        snr = state.slider("SNR (dB)", "snr", 20.0, -10.0, 50.0, 1.0, format="%g", help="Signal-to-noise ratio: lower is noisier") if noisy else None
+        snr = (
+            state.slider(
+                "SNR (dB)", "snr", 20.0, -10.0, 50.0, 1.0, format="%g", help="Signal-to-noise ratio: lower is noisier"
+            )
+            if noisy
+            else None
+        )
         channels = list(loaded.channels) if isinstance(loaded, Dataset) else []
         drawn = st.container()
         slots = _measures()
-        with st.expander("More preparation", expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed"))):
+        with st.expander(
+            "More preparation",
+            expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed")),
+        ):
             seed = state.number("Seed", "seed", 0, 0, 1_000_000, help="For noise, samples, warps and maps")
-            kept = state.several("Channels", "channels", range(len(channels)), [], format_func=channels.__getitem__, placeholder="All") if len(channels) > 1 else []
+            kept = (
+                state.several(
+                    "Channels",
+                    "channels",
+                    range(len(channels)),
+                    [],
+                    format_func=channels.__getitem__,
+                    placeholder="All",
+                )
+                if len(channels) > 1
+                else []
+            )
             sample = state.number("Sample size (series)", "sample", None, 2, 1_000_000, placeholder="All")
             length = state.number("Resample to (points)", "resample", None, 2, 1_000_000, placeholder="As they are")
         if len(channels := [channels[k] for k in kept] or channels) > 1:
             with drawn:
-                channel = state.select("Channel to draw", "channel", range(len(channels)), format_func=channels.__getitem__)
+                channel = state.select(
+                    "Channel to draw", "channel", range(len(channels)), format_func=channels.__getitem__
+                )
     if isinstance(slots, InputError):
         raise slots
     wanted: list[tuple[Any, str, dict[str, Any]]] = [

@@ -59,7 +59,9 @@ def named(name: str, notice: Any = None) -> Dataset:
         notice.info(f"Downloading {name}: {size / 1e6:.1f} MB so far.")
 
     name, folder = archive.fetch(name, status if notice else None)
-    return _read_named(name, (folder, max((path.stat().st_mtime_ns for path in folder.iterdir() if path.exists()), default=0)))
+    return _read_named(
+        name, (folder, max((path.stat().st_mtime_ns for path in folder.iterdir() if path.exists()), default=0))
+    )
 
 
 def dataset(name: str, notice: Any = None) -> Dataset:
@@ -85,6 +87,8 @@ def for_recipe(options: dict[str, Any]) -> Dataset:
     if not options and source in archive.names():
         return named(source)
     if files is None:
-        raise InputError(f"This recipe was made from {source or 'data in memory'}. Upload that data on the Dataset page, then come back.")
+        raise InputError(
+            f"This recipe was made from {source or 'data in memory'}. Upload that data on the Dataset page, then come back."
+        )
     options.pop("test", None)
     return load(files.files, **options)

@@ -50,7 +50,15 @@ def read(name: str, default: Value, parse: Callable[[str], Value]) -> Value:
     return value
 
 
-def control(widget: Callable[..., Any], label: str, name: str, value: Value, /, then: Callable[[], object] | None = None, **options: Any) -> Value:
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    value: Value,
+    /,
+    then: Callable[[], object] | None = None,
+    **options: Any,
+) -> Value:
     """Draw a widget that shows `value`, and that writes to the view when it is changed."""
     key = f"control.{name}"
 
@@ -77,13 +85,26 @@ def read_number(name: str, default: Any, low: float, high: float) -> Any:
 
 def slider(label: str, name: str, default: Any, low: Any, high: Any, step: Any = None, **options: Any) -> Any:
     value = read_number(name, default, low, high)
-    return control(st.slider, label, name, value, min_value=low, max_value=high, step=step, **options) if low < high else value
+    return (
+        control(st.slider, label, name, value, min_value=low, max_value=high, step=step, **options)
+        if low < high
+        else value
+    )
 
 
 def number(label: str, name: str, default: int | None, low: int, high: int, **options: Any) -> Any:
     """With None as its default, the field may be left empty."""
     options |= {"value": None} if default is None else {}
-    return control(st.number_input, label, name, read_number(name, default, low, high), min_value=low, max_value=high, step=1, **options)
+    return control(
+        st.number_input,
+        label,
+        name,
+        read_number(name, default, low, high),
+        min_value=low,
+        max_value=high,
+        step=1,
+        **options,
+    )
 
 
 def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool:
@@ -100,7 +121,9 @@ def select(label: str, name: str, choices: Sequence[Value], default: Value | Non
 
 def segments(label: str, name: str, choices: Sequence[str], **options: Any) -> str:
     """For the app's own words only: these labels are Markdown."""
-    return control(st.segmented_control, label, name, _one_of(name, choices, None), options=choices, required=True, **options)
+    return control(
+        st.segmented_control, label, name, _one_of(name, choices, None), options=choices, required=True, **options
+    )
 
 
 def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> list[Value]:
@@ -109,4 +132,11 @@ def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> l
 
 
 def several(label: str, name: str, choices: Sequence[Value], default: list[Value], **options: Any) -> list[Value]:
-    return control(st.multiselect, label, name, read_several(name, choices, default), options=choices, **{"select_all": False} | options)
+    return control(
+        st.multiselect,
+        label,
+        name,
+        read_several(name, choices, default),
+        options=choices,
+        **{"select_all": False} | options,
+    )

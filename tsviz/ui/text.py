@@ -7,7 +7,9 @@ import streamlit as st
 
 def literal(text: object) -> str:
     """Punctuation is escaped, and a word joiner splits what Streamlit would still turn into a link, arrow or emoji."""
-    text = re.sub(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[<>-])(?=[->=])", "\u2060", " ".join(str(text).split()))
+    text = re.sub(
+        r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[<>-])(?=[->=])", "\u2060", " ".join(str(text).split())
+    )
     return re.sub(r"[!#$&*<>\[\\\]_`|~]|^[-+]|(?<=^\d)[.)](?= )", r"\\\g<0>", text)
 
 

@@ -41,12 +41,18 @@ def uploader() -> None:
 def _corrections(upload: sources.Upload, columns: Any) -> None:
     def control(widget: Any, label: str, name: str, default: Any = None, **options: Any) -> None:
         def changed() -> None:
-            upload.options = {key: value for key, value in (upload.options | {name: st.session_state[f"read.{name}"] or None}).items() if value is not None}
+            upload.options = {
+                key: value
+                for key, value in (upload.options | {name: st.session_state[f"read.{name}"] or None}).items()
+                if value is not None
+            }
 
         st.session_state[f"read.{name}"] = upload.options.get(name, default)
         widget(label, key=f"read.{name}", on_change=changed, width=150, **options)
 
-    listed = columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS // 2], *columns[-_MOST_COLUMNS // 2 :]]
+    listed = (
+        columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS // 2], *columns[-_MOST_COLUMNS // 2 :]]
+    )
     with st.container(horizontal=True):
         for field in dataclasses.fields(ReadOptions):
             shared = {"placeholder": "Automatic", "help": field.metadata["help"]}
@@ -54,17 +60,32 @@ def _corrections(upload: sources.Upload, columns: Any) -> None:
                 if any(file.name.lower().endswith((".xlsx", ".npz")) for file in upload.files):
                     control(st.text_input, "Sheet or array", "sheet", "", **shared)
                 continue
-            choices = field.metadata["choices"] or (_ENCODINGS if field.name == "encoding" else [NONE, *(listed or ["first", "last"])])
+            choices = field.metadata["choices"] or (
+                _ENCODINGS if field.name == "encoding" else [NONE, *(listed or ["first", "last"])]
+            )
             choices = list(dict.fromkeys([*choices, *filter(None, [upload.options.get(field.name)])]))
             control(st.selectbox, field.name.capitalize(), field.name, options=choices, index=None, **shared)
-        control(st.number_input, "Test share", "test_size", 0.3, min_value=0.05, max_value=0.95, step=0.05, help="Held out where the files give no split")
+        control(
+            st.number_input,
+            "Test share",
+            "test_size",
+            0.3,
+            min_value=0.05,
+            max_value=0.95,
+            step=0.05,
+            help="Held out where the files give no split",
+        )
         control(st.number_input, "Seed of the split", "seed", 0, min_value=0, step=1)
 
 
 def reading(data: Dataset) -> None:
     """How the data was read and prepared."""
     summary = data.summary()
-    facts = [f"{name}: {summary[name]}" for name in ("layout", "label", "id", "time", "gaps filled", "padding trimmed", "split") if name in summary]
+    facts = [
+        f"{name}: {summary[name]}"
+        for name in ("layout", "label", "id", "time", "gaps filled", "padding trimmed", "split")
+        if name in summary
+    ]
     channels = [f"channels: {', '.join(data.channels[:20])}"] * (len(data.channels) > 1)
     text.note(" · ".join([*facts, *channels, f"preparation: {', '.join(summary['preparation']) or 'none'}"]))
     for remark in data.notes:

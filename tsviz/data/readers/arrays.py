@@ -26,7 +26,9 @@ def read_memory(source: Any, options: ReadOptions) -> Raw:
 
         return layouts.interpret(tables.of_frame(source), options)
     if isinstance(source, dict) or not np.iterable(source):
-        raise InputError(f"A {type(source).__name__} cannot be loaded. Give a name, a path, an array, a list of series or a DataFrame.")
+        raise InputError(
+            f"A {type(source).__name__} cannot be loaded. Give a name, a path, an array, a list of series or a DataFrame."
+        )
     if getattr(source, "ndim", 1) > 1 or not len(members := list(source)) or np.isscalar(members[0]):
         return _of_array(as_numbers(source, "The data").copy(), options)
     series = [np.atleast_2d(as_numbers(each, _place(index))) for index, each in enumerate(members)]
@@ -43,18 +45,26 @@ def _of_array(array: np.ndarray, options: ReadOptions) -> Raw:
     labels = None
     if options.label not in (None, NONE):
         if array.ndim != 2 or options.label not in ("first", "last"):
-            raise InputError("In an array, the class can be the first or last column of a 2-D array (label: first or last).")
+            raise InputError(
+                "In an array, the class can be the first or last column of a 2-D array (label: first or last)."
+            )
         labels, array = (array[:, 0], array[:, 1:]) if options.label == "first" else (array[:, -1], array[:, :-1])
     block = array.reshape(1, 1, -1) if array.ndim == 1 else array[:, None] if array.ndim == 2 else array
-    return Raw(Collection.of_block(block), _place, None if labels is None else labels.tolist(), facts={"layout": "array"})
+    return Raw(
+        Collection.of_block(block), _place, None if labels is None else labels.tolist(), facts={"layout": "array"}
+    )
 
 
 def _npy(stream: Any) -> np.ndarray:
     with readable("a NumPy array"):
         formats = np.lib.format
-        shape, _, dtype = (formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0)(stream)
+        shape, _, dtype = (
+            formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0
+        )(stream)
         if dtype.hasobject:
-            raise InputError("It holds pickled objects, which could run code and are never loaded. Save numbers padded with NaN, and labels as text.")
+            raise InputError(
+                "It holds pickled objects, which could run code and are never loaded. Save numbers padded with NaN, and labels as text."
+            )
         require_within("values", math.prod(shape) * max(1, dtype.itemsize // 8))
         stream.seek(0)
         return formats.read_array(stream, allow_pickle=False)
@@ -84,7 +94,10 @@ def _read_npz(content: bytes, options: ReadOptions) -> Raw:
     if options.sheet is not None and options.sheet not in arrays:
         raise unknown("array", options.sheet, arrays)
     split = options.sheet is None and all(any(side in name.lower() for name in arrays) for side in ("train", "test"))
-    parts = [_npz_part({name: array for name, array in arrays.items() if side in name.lower()}, side, options) for side in (("train", "test") if split else ("",))]
+    parts = [
+        _npz_part({name: array for name, array in arrays.items() if side in name.lower()}, side, options)
+        for side in (("train", "test") if split else ("",))
+    ]
     if not split:
         return parts[0]
     train, test = parts
@@ -96,19 +109,33 @@ def _read_npz(content: bytes, options: ReadOptions) -> Raw:
 
 
 def _npz_part(arrays: dict[str, np.ndarray], side: str, options: ReadOptions) -> Raw:
-    blocks = [options.sheet] if options.sheet else [name for name, array in arrays.items() if array.ndim > 1 or len(arrays) == 1]
+    blocks = (
+        [options.sheet]
+        if options.sheet
+        else [name for name, array in arrays.items() if array.ndim > 1 or len(arrays) == 1]
+    )
     if len(blocks) != 1:
-        raise InputError(f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the series. Name it (sheet).")
+        raise InputError(
+            f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the series. Name it (sheet)."
+        )
     raw = _of_array(as_numbers(arrays[blocks[0]], f"Its array {blocks[0]}"), ReadOptions(layout=options.layout))
     fitting = [name for name, array in arrays.items() if name != blocks[0] and array.size == len(raw.series)]
-    named = [name for name in arrays if name.lower().replace(side, "").strip("_") in ([options.label.lower()] if options.label else _LABEL_NAMES)]
+    named = [
+        name
+        for name in arrays
+        if name.lower().replace(side, "").strip("_") in ([options.label.lower()] if options.label else _LABEL_NAMES)
+    ]
     if options.label == NONE or not (named or fitting or options.label):
         return raw
     if not named and (options.label or len(fitting) > 1):
-        raise InputError(f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the classes. Name it (label).")
+        raise InputError(
+            f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the classes. Name it (label)."
+        )
     name = (named or fitting)[0]
     if arrays[name].size != len(raw.series):
-        raise InputError(f"Its array {name} has {arrays[name].size} labels for {len(raw.series)} series. Give one label a series.")
+        raise InputError(
+            f"Its array {name} has {arrays[name].size} labels for {len(raw.series)} series. Give one label a series."
+        )
     with readable("labels"):
         raw.labels, raw.facts["label"] = arrays[name].astype(str).ravel().tolist(), name
     return raw

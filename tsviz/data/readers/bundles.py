@@ -74,10 +74,13 @@ def _with_labels(raw: Raw, labels: Any) -> Raw:
 
 
 def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Raw:
-    if (train.facts.get("layout"), train.facts.get("label")) != (test.facts.get("layout"), test.facts.get("label")) and (
-        train.facts.get("columns") == test.facts.get("columns")
-    ):
-        raise InputError(f"{train_name} and {test_name} seem to be laid out differently. Name the layout and the class column (label).")
+    if (train.facts.get("layout"), train.facts.get("label")) != (
+        test.facts.get("layout"),
+        test.facts.get("label"),
+    ) and (train.facts.get("columns") == test.facts.get("columns")):
+        raise InputError(
+            f"{train_name} and {test_name} seem to be laid out differently. Name the layout and the class column (label)."
+        )
     whole = combine([train, test], [train_name, test_name])
     whole.in_test = np.arange(len(whole.series)) >= len(train.series)
     return whole
@@ -87,12 +90,18 @@ def _read_file(file: File, options: ReadOptions, one_series: bool = False) -> Ra
     with _naming(str(file.path)):
         content = content_of(file)
         if file.suffix in (".ts", ".arff"):
-            return clean((tagged.read_ts if file.suffix == ".ts" else tagged.read_arff)(decode(content, options.encoding), options))
+            return clean(
+                (tagged.read_ts if file.suffix == ".ts" else tagged.read_arff)(
+                    decode(content, options.encoding), options
+                )
+            )
         if file.suffix in (".npy", ".npz"):
             return clean(arrays.read_numpy(content, options, one_series))
         from tsviz.data.readers import layouts, tables
 
-        table = tables.read(content, file.suffix, options, archive_file=bool(re.search("_(TRAIN|TEST)$", file.path.stem)))
+        table = tables.read(
+            content, file.suffix, options, archive_file=bool(re.search("_(TRAIN|TEST)$", file.path.stem))
+        )
         return clean(layouts.one_series(table, options) if one_series else layouts.interpret(table, options))
 
 
@@ -102,8 +111,12 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
     for file in files:
         if found := list(_SPLIT.finditer(file.path.stem)):
             rest = file.path.stem[: found[-1].start()] + file.path.stem[found[-1].end() :]
-            sides.setdefault((str(file.path.parent / (rest.strip("_- .") or "_")), file.suffix), {})[found[-1][1].lower()] = file
-    pairs = sorted((key for key in sides if len(sides[key]) == 2), key=lambda key: (len(key[0]), [*SUFFIXES, key[1]].index(key[1])))
+            sides.setdefault((str(file.path.parent / (rest.strip("_- .") or "_")), file.suffix), {})[
+                found[-1][1].lower()
+            ] = file
+    pairs = sorted(
+        (key for key in sides if len(sides[key]) == 2), key=lambda key: (len(key[0]), [*SUFFIXES, key[1]].index(key[1]))
+    )
     if not pairs:
         both = {found.lower(): file for file in files for found in _SPLIT.findall(str(file.path))[-1:]}
         return (both["train"], both["test"]) if len(both) == len(files) == 2 else None
@@ -126,13 +139,17 @@ def _file_a_series(files: list[File], options: ReadOptions) -> Raw:
     parts = [_read_file(file, options, one_series=True) for file in files]
     for file, part in zip(files, parts, strict=True):
         if len(part.series) > 1:
-            raise InputError(f"{file.path} holds many series, beside other files. Load it alone, or name a pair _TRAIN and _TEST.")
+            raise InputError(
+                f"{file.path} holds many series, beside other files. Load it alone, or name a pair _TRAIN and _TEST."
+            )
     whole = combine(parts, [str(file.path) for file in files])
     whole.names, whole.facts["layout"] = [file.path.stem for file in files], "one file a series"
     shared = len(os.path.commonprefix(folders))
     if shared < depth and options.label is None:
         whole.labels, whole.facts["label"] = ["/".join(each[shared:]) for each in folders], "folder names"
-    sides = [[found[1].lower() for part in file.path.parent.parts if (found := _SPLIT.fullmatch(part))] for file in files]
+    sides = [
+        [found[1].lower() for part in file.path.parent.parts if (found := _SPLIT.fullmatch(part))] for file in files
+    ]
     if all(sides) and len({side[-1] for side in sides}) == 2:
         whole.in_test = np.array([side[-1] == "test" for side in sides])
     return whole

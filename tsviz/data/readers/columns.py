@@ -12,7 +12,24 @@ from tsviz.data.readers.tables import Table
 from tsviz.data.readers.times import holds_times
 from tsviz.errors import InputError
 
-_POINT_STEMS = ("", "t", "x", "v", "f", "p", "att", "attr", "time", "step", "value", "val", "point", "feature", "col", "column")
+_POINT_STEMS = (
+    "",
+    "t",
+    "x",
+    "v",
+    "f",
+    "p",
+    "att",
+    "attr",
+    "time",
+    "step",
+    "value",
+    "val",
+    "point",
+    "feature",
+    "col",
+    "column",
+)
 
 
 @dataclass
@@ -60,7 +77,9 @@ def named_columns(table: Table, options: ReadOptions) -> Columns:
         if role == "time" and columns.time is not None and not holds_times(table, k):
             continue
         if role == "time" and columns.time is not None and holds_times(table, columns.time):
-            table.frame[columns.time] = table.frame[columns.time].astype(str) + " " + table.frame[k].astype(str)  # a date and a time of day
+            table.frame[columns.time] = (
+                table.frame[columns.time].astype(str) + " " + table.frame[k].astype(str)
+            )  # a date and a time of day
             columns.rest.remove(k)
         elif (name and common[name.casefold()] > 1) or not _fits(table, role, k):
             continue
@@ -74,11 +93,19 @@ def named_columns(table: Table, options: ReadOptions) -> Columns:
 
 def _fits(table: Table, role: str, column: int) -> bool:
     if role == "split":
-        return {text.lower().removesuffix("ing") for text in table.text(column, np.unique(table.codes(column), return_index=True)[1])} <= {"train", "test"}
+        return {
+            text.lower().removesuffix("ing")
+            for text in table.text(column, np.unique(table.codes(column), return_index=True)[1])
+        } <= {"train", "test"}
     if role == "index":
-        return column == 0 and (column in table.text_columns or table.is_whole(column) or table.frame[column].is_monotonic_increasing)
+        return column == 0 and (
+            column in table.text_columns or table.is_whole(column) or table.frame[column].is_monotonic_increasing
+        )
     if role in ("channel", "id"):
-        return column in table.text_columns or (table.is_whole(column) and (role == "id" or table.names[column].casefold() in ("channel", "dim", "dimension")))
+        return column in table.text_columns or (
+            table.is_whole(column)
+            and (role == "id" or table.names[column].casefold() in ("channel", "dim", "dimension"))
+        )
     return True
 
 
@@ -103,30 +130,54 @@ def layout_of(table: Table, columns: Columns) -> str:
     points = table.header is not None and names_are_points(table, numeric)
     if table.classes:
         return "columns"
-    if table.header and len(set(names)) < len(names) and not (columns.label is not None and repeats(table, columns.label)):
+    if (
+        table.header
+        and len(set(names)) < len(names)
+        and not (columns.label is not None and repeats(table, columns.label))
+    ):
         return "columns"
-    keys = [*columns.ids, *(k for k in (columns.label, columns.group, columns.channel) if k is not None), *(k for k in columns.rest if k in table.text_columns)]
+    keys = [
+        *columns.ids,
+        *(k for k in (columns.label, columns.group, columns.channel) if k is not None),
+        *(k for k in columns.rest if k in table.text_columns),
+    ]
     many_points = points and (len(numeric) > 16 or stem(names[len(names) // 2]) in ("", "t", "att", "time"))
     if columns.time is not None:
-        if many_points and keys and not (columns.ids and repeats(table, columns.time) and repeats(table, columns.ids[0])):
+        if (
+            many_points
+            and keys
+            and not (columns.ids and repeats(table, columns.time) and repeats(table, columns.ids[0]))
+        ):
             return "rows"
         remarks = [k for k in columns.rest if k in table.text_columns and not _marks_stretches(table, k)]
         return "long" if len(keys) > len(remarks) or repeats(table, columns.time) else "columns"
     if columns.ids and all(repeats(table, k) for k in columns.ids) and not many_points:
         if points and len(numeric) > 3:
-            raise InputError(f"{table.names[columns.ids[0]]} repeats, so a row could be a series or one observation. Say which (layout: rows or long).")
+            raise InputError(
+                f"{table.names[columns.ids[0]]} repeats, so a row could be a series or one observation. Say which (layout: rows or long)."
+            )
         return "long"
     if keys:
         if len(numeric) == 1 or (table.header and not points and len(numeric) < 8 and rows > 20 * len(numeric)):
-            raise InputError("Its rows look like single observations. Name the column that tells the series apart (id), or say layout: rows.")
+            raise InputError(
+                "Its rows look like single observations. Name the column that tells the series apart (id), or say layout: rows."
+            )
         return "rows"
     if len(numeric) == 1:
         return "columns"
     if table.header and rows > 1 and not (points and stem(names[len(names) // 2]) in _POINT_STEMS):
         if not points or rows > 2 * len(numeric) or stem(names[-1]) in ("series", "s", "sensor", "ts"):
             return "columns"
-    elif not many_points and len(numeric) <= 10 and rows >= 10 * len(numeric) and not _class_like(table, numeric[0]) and not _class_like(table, numeric[-1]):
-        raise InputError(f"Its {rows:,} rows of {len(numeric)} numbers could be one series a row or one a column. Say which (layout: rows or columns).")
+    elif (
+        not many_points
+        and len(numeric) <= 10
+        and rows >= 10 * len(numeric)
+        and not _class_like(table, numeric[0])
+        and not _class_like(table, numeric[-1])
+    ):
+        raise InputError(
+            f"Its {rows:,} rows of {len(numeric)} numbers could be one series a row or one a column. Say which (layout: rows or columns)."
+        )
     return "rows"
 
 
@@ -138,7 +189,9 @@ def _marks_stretches(table: Table, column: int) -> bool:
 
 def in_numbered_order(table: Table, columns: list[int]) -> list[int]:
     """Tools that sort names as text give t0, t1, t10, t2."""
-    found = [re.fullmatch(r"\D*(\d{1,9})", name) for name in (table.header[k] for k in columns)] if table.header else [None]
+    found = (
+        [re.fullmatch(r"\D*(\d{1,9})", name) for name in (table.header[k] for k in columns)] if table.header else [None]
+    )
     places = [int(each[1]) for each in found if each]
     if len(set(places)) < len(found) or places in (sorted(places), sorted(places, reverse=True)):
         return columns
@@ -159,19 +212,30 @@ def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> 
         common = Counter(stem(table.names[k]) for k in numeric).most_common(1)[0][0]
         aside += [k for k in numeric if stem(table.names[k]) != common and table.header and table.header[k]]
     elif not table.archive_file and len(numeric) > 2 and options.id is None and counts_rows(table, numeric[0]):
-        has_class = aside or columns.label is not None or _class_like(table, numeric[1]) or _class_like(table, numeric[-1])
-        if len(table.frame) >= 6 or (has_class and len(table.frame) >= 3 and not table.is_whole(numeric[len(numeric) // 2])):
+        has_class = (
+            aside or columns.label is not None or _class_like(table, numeric[1]) or _class_like(table, numeric[-1])
+        )
+        if len(table.frame) >= 6 or (
+            has_class and len(table.frame) >= 3 and not table.is_whole(numeric[len(numeric) // 2])
+        ):
             columns.give("index", numeric.pop(0))
     if columns.label is None and options.label is None:
         likely = [k for k in aside if (repeats(table, k) if k in table.text_columns else _class_like(table, k))]
         likely = likely or [k for k in aside if table.header is None or table.names[k].casefold() == "y"]
         if len(likely) > 1:
-            raise InputError(f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none.")
+            raise InputError(
+                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none."
+            )
         counted = named and all(re.fullmatch(r"\d+", table.names[k]) for k in numeric)
-        columns.give("label", likely[0] if likely else _numeric_class(table, numeric) if not named or (counted and not aside) else None)
+        columns.give(
+            "label",
+            likely[0] if likely else _numeric_class(table, numeric) if not named or (counted and not aside) else None,
+        )
     for k in aside:
         if k != columns.label:
-            columns.give("id", k) if k in table.text_columns and not columns.ids and not repeats(table, k) else leave_out(table, columns, k)
+            columns.give("id", k) if k in table.text_columns and not columns.ids and not repeats(
+                table, k
+            ) else leave_out(table, columns, k)
 
 
 def leave_out(table: Table, columns: Columns, column: int) -> None:
@@ -193,7 +257,9 @@ def _numeric_class(table: Table, numeric: list[int]) -> int | None:
     all_whole = bool((np.nan_to_num(inner) % 1 == 0).all())
     distinct = {k: table.distinct(k) for k in whole}
     if not all_whole:  # whole numbers at one end stand out, unless they are a constant start or end of zero
-        likely = [k for k in whole if distinct[k] > 1] or [k for k in whole if table.text(k, [0]) != ["0"] or (k == first and table.class_first)]
+        likely = [k for k in whole if distinct[k] > 1] or [
+            k for k in whole if table.text(k, [0]) != ["0"] or (k == first and table.class_first)
+        ]
     else:
         likely = [k for k in whole if 1 < distinct[k] <= max(2, len(table.frame) / 2)]
         usual = np.median([len(np.unique(column)) for column in inner.T]) if inner.size else 0
@@ -202,5 +268,7 @@ def _numeric_class(table: Table, numeric: list[int]) -> int | None:
         if likely and any(distinct[k] * 2 > usual for k in likely):
             likely = [first, last]
     if len(likely) == 2 and not table.class_first:
-        raise InputError("The class could be in the first column, in the last, or in neither. Say which (label: first, last or none).")
+        raise InputError(
+            "The class could be in the first column, in the last, or in neither. Say which (label: first, last or none)."
+        )
     return likely[0] if likely else None

@@ -34,7 +34,9 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         if '"' not in line:
             yield line.split() if separator == " " else line.split(separator)
         else:
-            yield next(csv.reader([line.strip() if separator == " " else line], delimiter=separator, skipinitialspace=True))
+            yield next(
+                csv.reader([line.strip() if separator == " " else line], delimiter=separator, skipinitialspace=True)
+            )
 
 
 def joined_cells(text: str) -> str:
@@ -60,13 +62,21 @@ def sniff(text: str, options: ReadOptions, archive_file: bool) -> Dialect:
     rows = [[cell.strip() for cell in row] for row in split_lines(lines, separator)]
     header, first = _header_and_first_row(rows, options, archive_file)
     names, classes = None if header is None else rows[header], None
-    if names and first < len(rows) - 1 and rows[first] and role_of(rows[first][0]) == "label" and role_of(names[0]) in ("time", "index"):
+    if (
+        names
+        and first < len(rows) - 1
+        and rows[first]
+        and role_of(rows[first][0]) == "label"
+        and role_of(names[0]) in ("time", "index")
+    ):
         classes, first = rows[first], first + 1
     skipped = lines[: first if header is None else header]
     if names and first < len(rows) - 1 and _is_units(rows[first], rows[first + 1]):
         skipped, first = [*skipped, lines[first]], first + 1
     if first >= len(rows):
-        raise InputError("It has no rows of numbers. Give a table with one series a row, one a column, or one observation a row.")
+        raise InputError(
+            "It has no rows of numbers. Give a table with one series a row, one a column, or one observation a row."
+        )
     decimal = options.decimal or _decimal([cell for row in rows[first:] for cell in _ends(row)], separator)
     start = sample[first].start()
     return Dialect(separator, decimal, names, classes, text.count("\n", 0, start), start, skipped)
@@ -90,7 +100,9 @@ def _decimal(cells: list[str], separator: str) -> str:
     doubtful = [cell for cell in numbers if _THREE_DIGITS.fullmatch(cell)]
     whole = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in numbers)
     if doubtful and ("," in doubtful[0] or separator == ";") and (whole or (separator != ";" and "," in doubtful[0])):
-        raise InputError(f"In {doubtful[0]!r}, the mark could be a decimal mark or group the thousands. Say which (decimal: point or comma).")
+        raise InputError(
+            f"In {doubtful[0]!r}, the mark could be a decimal mark or group the thousands. Say which (decimal: point or comma)."
+        )
     return "comma" if doubtful and "," in doubtful[0] else "point"
 
 
@@ -100,12 +112,18 @@ def _filled(row: list[str]) -> int:
 
 def _is_words(row: list[str]) -> bool:
     """No numbers, and no marks for missing ones either."""
-    return not any(map(is_number, _ends(row))) and not any(cell and cell.lower() in MISSING for cell in _ends(row)[1:-1] or row[1:])
+    return not any(map(is_number, _ends(row))) and not any(
+        cell and cell.lower() in MISSING for cell in _ends(row)[1:-1] or row[1:]
+    )
 
 
 def _is_units(row: list[str], below: list[str]) -> bool:
     """A second header row: no numbers, and words where the next row has numbers."""
-    words = [k for k, cell in enumerate(row[:_SAMPLE_CELLS]) if cell.lower() not in MISSING and k < len(below) and is_number(below[k])]
+    words = [
+        k
+        for k, cell in enumerate(row[:_SAMPLE_CELLS])
+        if cell.lower() not in MISSING and k < len(below) and is_number(below[k])
+    ]
     return not any(map(is_number, _ends(row))) and any(words)
 
 
@@ -129,8 +147,21 @@ def _header_and_first_row(rows: list[list[str]], options: ReadOptions, archive_f
 
 def _is_title(row: list[str], below: list[list[str]], widest: int) -> bool:
     is_class = any(other[:1] == row[:1] for other in below)
-    commented = bool(row) and row[0].startswith(("#", "%", "sep=")) and not is_class and sum(map(is_number, _ends(row))) < widest - 1
-    heading = _is_words(row) and not is_class and bool(below) and (_filled(row) == 1 < widest or (_is_words(below[0]) and _filled(row) <= _filled(below[0]) and role_of(below[0][0]) != "label"))
+    commented = (
+        bool(row)
+        and row[0].startswith(("#", "%", "sep="))
+        and not is_class
+        and sum(map(is_number, _ends(row))) < widest - 1
+    )
+    heading = (
+        _is_words(row)
+        and not is_class
+        and bool(below)
+        and (
+            _filled(row) == 1 < widest
+            or (_is_words(below[0]) and _filled(row) <= _filled(below[0]) and role_of(below[0][0]) != "label")
+        )
+    )
     return commented or heading
 
 
@@ -151,5 +182,7 @@ def _is_header(row: list[str], below: list[list[str]], archive_file: bool) -> bo
     if row[0] == "" or len(numbers) >= 8 or (decimals_below and (numbers[0] == "0" or len(numbers) > 4)):
         return True
     if numbers[0] == "0" and not words and not archive_file:
-        raise InputError(f"The first row counts {', '.join(numbers[:3])}, and could be column names or data. Say which (header: yes or no).")
+        raise InputError(
+            f"The first row counts {', '.join(numbers[:3])}, and could be column names or data. Say which (header: yes or no)."
+        )
     return False

@@ -6,7 +6,15 @@ import pandas as pd
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, ReadOptions
 from tsviz.data.raw import UNEVEN, Raw
-from tsviz.data.readers.columns import Columns, counts_rows, find_class_in_rows, in_numbered_order, layout_of, leave_out, named_columns
+from tsviz.data.readers.columns import (
+    Columns,
+    counts_rows,
+    find_class_in_rows,
+    in_numbered_order,
+    layout_of,
+    leave_out,
+    named_columns,
+)
 from tsviz.data.readers.tables import Table
 from tsviz.data.readers.times import read_times
 from tsviz.errors import InputError
@@ -16,7 +24,9 @@ from tsviz.series import Collection, offsets_of
 def interpret(table: Table, options: ReadOptions) -> Raw:
     try:
         columns = named_columns(table, options)
-        layout = options.layout or ("long" if options.id and options.time not in (None, NONE) else layout_of(table, columns))
+        layout = options.layout or (
+            "long" if options.id and options.time not in (None, NONE) else layout_of(table, columns)
+        )
         raw = {"rows": _rows, "columns": _columns, "long": _long}[layout](table, columns, options)
     except InputError as error:
         error.columns = table.names  # so that the app can offer them
@@ -29,7 +39,9 @@ def one_series(table: Table, options: ReadOptions) -> Raw:
     columns = named_columns(table, options)
     if len(table.frame) == 1 or options.layout == "rows":
         values = table.numbers(columns.rest)
-        return _with_facts(Raw(Collection.single(np.ascontiguousarray(values)), lambda _: "The series"), table, columns, "rows")
+        return _with_facts(
+            Raw(Collection.single(np.ascontiguousarray(values)), lambda _: "The series"), table, columns, "rows"
+        )
     if len(columns.rest) > max(len(table.frame), 3) and options.layout is None:
         return interpret(table, options)
     _take_counter_as_time(table, columns, options)
@@ -41,7 +53,13 @@ def one_series(table: Table, options: ReadOptions) -> Raw:
 def _with_facts(raw: Raw, table: Table, columns: Columns, layout: str) -> Raw:
     jobs = {"label": [columns.label], "id": columns.ids, "time": [columns.time]}
     named = {job: ", ".join(table.names[k] for k in found if k is not None) or NONE for job, found in jobs.items()}
-    raw.facts = {"layout": layout, **named, "header": "no" if table.header is None else "yes", "columns": table.names, **raw.facts}
+    raw.facts = {
+        "layout": layout,
+        **named,
+        "header": "no" if table.header is None else "yes",
+        "columns": table.names,
+        **raw.facts,
+    }
     raw.notes = table.notes
     return raw
 
@@ -59,7 +77,9 @@ def _describe(raw: Raw, table: Table, columns: Columns, rows: np.ndarray) -> Raw
 
 def _values(table: Table, columns: Columns) -> np.ndarray:
     if not columns.rest:
-        raise InputError("No column is left for the values. Check the layout and the columns chosen for label, id and time.")
+        raise InputError(
+            "No column is left for the values. Check the layout and the columns chosen for label, id and time."
+        )
     return table.numbers(columns.rest)
 
 
@@ -67,9 +87,20 @@ def _rows(table: Table, columns: Columns, options: ReadOptions) -> Raw:
     require_within("series", len(table.frame))
     find_class_in_rows(table, columns, options)
     columns.rest = in_numbered_order(table, columns.rest)
-    raw = _describe(Raw(Collection.of_block(_values(table, columns)[:, None]), table.row), table, columns, np.arange(len(table.frame)))
-    if raw.labels and raw.labels[-1].casefold() in ("total", "sum", "mean", "average") and raw.labels.count(raw.labels[-1]) == 1:
-        raise InputError(f"{table.row(-1)} looks like a summary ({raw.labels[-1]!r}), not a series. Remove it, or rename its class.")
+    raw = _describe(
+        Raw(Collection.of_block(_values(table, columns)[:, None]), table.row),
+        table,
+        columns,
+        np.arange(len(table.frame)),
+    )
+    if (
+        raw.labels
+        and raw.labels[-1].casefold() in ("total", "sum", "mean", "average")
+        and raw.labels.count(raw.labels[-1]) == 1
+    ):
+        raise InputError(
+            f"{table.row(-1)} looks like a summary ({raw.labels[-1]!r}), not a series. Remove it, or rename its class."
+        )
     return raw
 
 
@@ -92,11 +123,15 @@ def _columns(table: Table, columns: Columns, options: ReadOptions) -> Raw:
         leave_out(table, columns, k)
     order = _in_time_order(table, columns, options, np.zeros(len(table.frame), np.intp))
     names = [table.names[k] for k in columns.rest]
-    raw = Raw(Collection.of_block(_values(table, columns)[order].T[:, None]), lambda index: f"The series in {names[index]}")
+    raw = Raw(
+        Collection.of_block(_values(table, columns)[order].T[:, None]), lambda index: f"The series in {names[index]}"
+    )
     columns.label, columns.ids = None, []
     repeated = len(set(names)) < len(names)
     if (table.classes or repeated) and options.label != NONE:
-        raw.labels = [table.classes[k] if k < len(table.classes) else "" for k in columns.rest] if table.classes else names
+        raw.labels = (
+            [table.classes[k] if k < len(table.classes) else "" for k in columns.rest] if table.classes else names
+        )
         raw.facts["label"] = "the header"
     raw.names = names if table.header and not repeated else None
     return raw
@@ -108,7 +143,9 @@ def _key(table: Table, columns: list[int]) -> np.ndarray:
     for count, column in enumerate(columns):
         codes = table.codes(column)
         if codes.min() < 0:
-            raise InputError(f"{table.row(int(codes.argmin()))} has nothing in {table.names[column]}. Fill it in, or remove the row.")
+            raise InputError(
+                f"{table.row(int(codes.argmin()))} has nothing in {table.names[column]}. Fill it in, or remove the row."
+            )
         key = pd.factorize(key * (codes.max() + 1) + codes)[0] if count else codes
     return key
 
@@ -117,13 +154,21 @@ def _series_key(table: Table, columns: Columns, options: ReadOptions) -> np.ndar
     """The fewest columns under which no time repeats, trying named ids first."""
     if options.id is not None or columns.time is None:
         return _key(table, columns.ids)
-    texts = [k for k in columns.rest if k in table.text_columns and table.codes(k).min() >= 0 and table.distinct(k) <= len(table.frame) / 2]
+    texts = [
+        k
+        for k in columns.rest
+        if k in table.text_columns and table.codes(k).min() >= 0 and table.distinct(k) <= len(table.frame) / 2
+    ]
     outer = [k for k in (columns.group, columns.split, columns.label) if k is not None]
     counters = [k for k in columns.rest[:-1] if not columns.ids and not texts and table.frame[k].dtype.kind == "i"][:1]
     if len(columns.ids) == 1 and not texts and not outer:
         return _key(table, columns.ids)
     moments = _key(table, [k for k in (columns.time, columns.channel) if k is not None])
-    choices = [columns.ids] if columns.ids else sorted(([k] for k in texts + counters), key=lambda each: -table.distinct(each[0]))
+    choices = (
+        [columns.ids]
+        if columns.ids
+        else sorted(([k] for k in texts + counters), key=lambda each: -table.distinct(each[0]))
+    )
     for choice in [*choices, *([*columns.ids, k] for k in outer + texts if columns.ids), columns.ids + texts + outer]:
         key = _key(table, choice)
         combined = key * (moments.max() + 1) + moments
@@ -179,7 +224,11 @@ def _gather(table: Table, columns: Columns, options: ReadOptions, key: np.ndarra
     for k in columns.label, columns.group, columns.split:
         if k is not None:
             codes = table.codes(k)
-            firsts = firsts if k != columns.label or codes.min() >= 0 else pd.Series(codes >= 0).groupby(key).idxmax().to_numpy()
+            firsts = (
+                firsts
+                if k != columns.label or codes.min() >= 0
+                else pd.Series(codes >= 0).groupby(key).idxmax().to_numpy()
+            )
             if (differs := (codes != codes[firsts][key]) & (codes >= 0)).any():
                 row = int(differs.argmax())
                 raise InputError(
@@ -188,10 +237,17 @@ def _gather(table: Table, columns: Columns, options: ReadOptions, key: np.ndarra
                 )
     values = _values(table, columns)
     if columns.channel is None:
-        series, channels = Collection(np.ascontiguousarray(values.T.take(order, axis=1)), offsets), [table.names[k] for k in columns.rest]
+        series, channels = (
+            Collection(np.ascontiguousarray(values.T.take(order, axis=1)), offsets),
+            [table.names[k] for k in columns.rest],
+        )
     else:
         series, channels = _pivot(table, columns, options, key, values[:, 0])
-    raw = Raw(series, lambda index: f"The series that starts at {table.row(firsts[index]).lower()}", channels=channels if table.header else ())
+    raw = Raw(
+        series,
+        lambda index: f"The series that starts at {table.row(firsts[index]).lower()}",
+        channels=channels if table.header else (),
+    )
     return _describe(raw, table, columns, firsts)
 
 
@@ -206,21 +262,31 @@ def _settle_the_rest(table: Table, columns: Columns, options: ReadOptions, key: 
     likely = [k for k in steady if 1 < table.distinct(k) < len(firsts)]
     if columns.label is None and options.label is None and likely:
         if len(likely) > 1:
-            raise InputError(f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none.")
+            raise InputError(
+                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none."
+            )
         columns.give("label", likely[0])
     for k in [k for k in columns.rest if k in steady or k in table.text_columns or not table.frame[k].notna().any()]:
         leave_out(table, columns, k)
 
 
-def _pivot(table: Table, columns: Columns, options: ReadOptions, key: np.ndarray, values: np.ndarray) -> tuple[Collection, list[str]]:
+def _pivot(
+    table: Table, columns: Columns, options: ReadOptions, key: np.ndarray, values: np.ndarray
+) -> tuple[Collection, list[str]]:
     """One value a row, with a column that names its channel."""
     assert columns.channel is not None
     channels = table.codes(columns.channel)
-    times = pd.Series(key).groupby([key, channels]).cumcount().to_numpy() if columns.time is None else read_times(table, columns.time, key, options.dates)
+    times = (
+        pd.Series(key).groupby([key, channels]).cumcount().to_numpy()
+        if columns.time is None
+        else read_times(table, columns.time, key, options.dates)
+    )
     moments = pd.factorize(times, sort=True)[0]
     span = moments.max() + 1
     points, places = np.unique(key * span + moments, return_inverse=True)
     require_within("values", (int(channels.max()) + 1) * len(points))
     wide = np.full((channels.max() + 1, len(points)), np.nan)
     wide[channels, places] = values
-    return Collection(wide, offsets_of(np.bincount(points // span))), table.text(columns.channel, np.unique(channels, return_index=True)[1])
+    return Collection(wide, offsets_of(np.bincount(points // span))), table.text(
+        columns.channel, np.unique(channels, return_index=True)[1]
+    )

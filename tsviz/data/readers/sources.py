@@ -38,7 +38,9 @@ def readable(kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         detail = (str(error).splitlines() or [type(error).__name__])[0][:120]
-        raise InputError(f"It cannot be read as {kind} ({detail}). Check that it is whole, or save it again.") from error
+        raise InputError(
+            f"It cannot be read as {kind} ({detail}). Check that it is whole, or save it again."
+        ) from error
 
 
 def open_zip(content: bytes) -> zipfile.ZipFile:
@@ -101,7 +103,9 @@ def is_files(source: Any) -> bool:
 
 
 def name_of(source: Any) -> str:
-    return os.path.basename(str(getattr(source, "name", "data.csv")) if isinstance(source, io.IOBase) else os.path.abspath(source))
+    return os.path.basename(
+        str(getattr(source, "name", "data.csv")) if isinstance(source, io.IOBase) else os.path.abspath(source)
+    )
 
 
 def files_of(source: Any) -> list[File]:
@@ -121,4 +125,9 @@ def files_of(source: Any) -> list[File]:
         return [file]
     archive = open_zip(content_of(file))
     members = [member for member in archive.infolist() if not member.is_dir()]
-    return _data_files([File(PurePosixPath(each.filename.replace("\\", "/")), each.file_size, partial(_member, archive, each)) for each in members])
+    return _data_files(
+        [
+            File(PurePosixPath(each.filename.replace("\\", "/")), each.file_size, partial(_member, archive, each))
+            for each in members
+        ]
+    )

@@ -69,7 +69,10 @@ class Table:
 
     def text(self, column: int, rows: Any = slice(None)) -> list[str]:
         cells = self.frame[column].iloc[rows]
-        texts = ["" if missing else str(cell).strip() for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)]
+        texts = [
+            "" if missing else str(cell).strip()
+            for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)
+        ]
         return [text.removesuffix(".0") for text in texts] if cells.dtype.kind == "f" else texts
 
     def codes(self, column: int) -> np.ndarray:
@@ -95,7 +98,9 @@ class Table:
     def is_whole(self, column: int) -> bool:
         """Whether its numbers are all whole. Text does not count, as classes may be 1, 2 and "other"."""
         cells = self.frame[column].dropna().unique()
-        values = np.array([number(str(cell), self.decimal) for cell in cells] if column in self.stored_as_text else cells, float)
+        values = np.array(
+            [number(str(cell), self.decimal) for cell in cells] if column in self.stored_as_text else cells, float
+        )
         values = values[np.isfinite(values)]
         return bool(values.size and (values % 1 == 0).all())
 
@@ -118,7 +123,9 @@ def read(content: bytes, suffix: str, options: ReadOptions, archive_file: bool) 
     if suffix == ".parquet":
         return _read_parquet(content)
     if suffix == ".xlsx":
-        table = _read_text(_sheet_as_text(content, options.sheet), ReadOptions(**{**vars(options), "separator": "tab"}), archive_file)
+        table = _read_text(
+            _sheet_as_text(content, options.sheet), ReadOptions(**{**vars(options), "separator": "tab"}), archive_file
+        )
     else:
         table = _read_text(decode(content, options.encoding), options, archive_file)
     table.class_first, table.archive_file = archive_file or suffix in (".tsv", ".txt"), archive_file
@@ -136,7 +143,11 @@ def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
             require_within("rows", rows := body.count("\n"))
             require_within("values", rows * width)
         try:
-            parsed = _parse(body, separator, dialect.decimal, width) if separator != " " and ' "' not in body[:100_000] else None
+            parsed = (
+                _parse(body, separator, dialect.decimal, width)
+                if separator != " " and ' "' not in body[:100_000]
+                else None
+            )
         except pa.ArrowInvalid:  # rows of unequal length
             parsed = None
         if parsed is None:
@@ -147,7 +158,9 @@ def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
     table = _tidy(frame, dialect.names, dialect.decimal)
     table.classes = dialect.classes
     if skipped := [line for line in dialect.skipped if not line.startswith("sep=")]:
-        table.notes.append(f"Skipped {len(skipped)} line(s) above the data, from {skipped[0].strip().strip(dialect.separator)[:60]!r}.")
+        table.notes.append(
+            f"Skipped {len(skipped)} line(s) above the data, from {skipped[0].strip().strip(dialect.separator)[:60]!r}."
+        )
     return table
 
 
@@ -158,13 +171,21 @@ def _parse(body: str, separator: str, decimal: str, width: int) -> pa.Table:
         pa.BufferReader(body.encode()),
         arrow_csv.ReadOptions(column_names=names, block_size=min(1 << 30, max(1 << 21, width * 20_000))),
         arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(null_values=["", "?"], true_values=[], false_values=[], decimal_point="," if decimal == "comma" else "."),
+        arrow_csv.ConvertOptions(
+            null_values=["", "?"], true_values=[], false_values=[], decimal_point="," if decimal == "comma" else "."
+        ),
     )
-    return table.cast(pa.schema([each.with_type(pa.float64()) if each.type == pa.null() else each for each in table.schema]))
+    return table.cast(
+        pa.schema([each.with_type(pa.float64()) if each.type == pa.null() else each for each in table.schema])
+    )
 
 
 def _rectangular(body: str, separator: str) -> tuple[str, int]:
-    rows = [(len(cells), "\t".join(map(_quoted, cells) if '"' in line or "\t" in line else cells)) for line in body[:-1].split("\n") for cells in split_lines([line], separator)]
+    rows = [
+        (len(cells), "\t".join(map(_quoted, cells) if '"' in line or "\t" in line else cells))
+        for line in body[:-1].split("\n")
+        for cells in split_lines([line], separator)
+    ]
     width = max(count for count, _ in rows)
     require_within("columns", width)
     require_within("values", width * len(rows))
@@ -186,10 +207,18 @@ def _tidy(frame: pd.DataFrame, header: list[str] | None, decimal: str) -> Table:
     used = filled.any(axis=0)
     if header is not None:
         named = max((k + 1 for k, name in enumerate(header) if name), default=0)
-        if named + 1 == len(used) and used[-1] and role_of(header[0]) != "index" and frame[0].is_unique and len(used) > 2:
+        if (
+            named + 1 == len(used)
+            and used[-1]
+            and role_of(header[0]) != "index"
+            and frame[0].is_unique
+            and len(used) > 2
+        ):
             header = ["", *header]  # R names no column for its row names
         elif used[named:].any() and named < 2:
-            raise InputError("Its rows have more cells than its header. If commas are decimal marks here, say so (separator: semicolon).")
+            raise InputError(
+                "Its rows have more cells than its header. If commas are decimal marks here, say so (separator: semicolon)."
+            )
         header = (header + [""] * len(used))[: len(used)]
     if not used.any():
         raise InputError("It has no rows of numbers.")
@@ -209,7 +238,9 @@ def of_frame(frame: pd.DataFrame) -> Table:
         raise InputError("The table is empty.")
     meaningful = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex)
     frame = frame.reset_index(drop=not meaningful, allow_duplicates=True)
-    header = None if list(frame.columns) == list(range(frame.shape[1])) else [str(name).strip() for name in frame.columns]
+    header = (
+        None if list(frame.columns) == list(range(frame.shape[1])) else [str(name).strip() for name in frame.columns]
+    )
     with readable("a table with one number in each cell"):
         return _tidy(frame, header, "point")
 
@@ -244,7 +275,11 @@ def _sheet_as_text(content: bytes, wanted: str | None) -> str:
             sheet.reset_dimensions()
         if wanted is not None and wanted not in sheets:
             raise unknown("sheet", wanted, sheets)
-        found = [wanted] if wanted else [name for name, sheet in sheets.items() if sheet.sheet_state == "visible" and _has_numbers(sheet)]
+        found = (
+            [wanted]
+            if wanted
+            else [name for name, sheet in sheets.items() if sheet.sheet_state == "visible" and _has_numbers(sheet)]
+        )
         if len(found) > 1:
             raise InputError(f"Several sheets hold numbers: {', '.join(found)}. Name the one to read (sheet).")
         text, cells = io.StringIO(), 0
@@ -256,4 +291,6 @@ def _sheet_as_text(content: bytes, wanted: str | None) -> str:
 
 
 def _has_numbers(sheet: Any) -> bool:
-    return sum(isinstance(cell, int | float) for row in sheet.iter_rows(max_row=50, values_only=True) for cell in row) > 3
+    return (
+        sum(isinstance(cell, int | float) for row in sheet.iter_rows(max_row=50, values_only=True) for cell in row) > 3
+    )

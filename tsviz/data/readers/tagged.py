@@ -36,7 +36,9 @@ def _numbers(cells: list[str], row: int) -> np.ndarray:
     except ValueError:
         values = [number(cell) for cell in cells]
     if None in values:
-        raise InputError(f"Line {row} has {cells[values.index(None)].strip()[:40]!r} where a number belongs. Correct it, or write ? for a gap.")
+        raise InputError(
+            f"Line {row} has {cells[values.index(None)].strip()[:40]!r} where a number belongs. Correct it, or write ? for a gap."
+        )
     return np.array(values)
 
 
@@ -58,9 +60,13 @@ def _raw(lines: list[Line], series: list[np.ndarray], labels: list[str] | None, 
 def read_ts(text: str, options: ReadOptions) -> Raw:
     tags, lines = _sections(text, ("#", "%"))
     declared = {words[0]: words[1:] for words in (tag.lower().split() for tag in tags)}
-    stamped, classes, target = (declared.get(tag, [])[:1] == ["true"] for tag in ("@timestamps", "@classlabel", "@targetlabel"))
+    stamped, classes, target = (
+        declared.get(tag, [])[:1] == ["true"] for tag in ("@timestamps", "@classlabel", "@targetlabel")
+    )
     if not (classes or target or "@classlabel" in declared) and any(":" in line for _, line in lines[:1]):
-        raise InputError("It has no @classLabel line, so the last field could be a class or a channel. Add '@classLabel true' or 'false'.")
+        raise InputError(
+            "It has no @classLabel line, so the last field could be a class or a channel. Add '@classLabel true' or 'false'."
+        )
     series, labels, notes = [], [], set()
     for row, line in lines:
         if classes or target:
@@ -80,7 +86,10 @@ def read_ts(text: str, options: ReadOptions) -> Raw:
 
 def _label_colon(line: str, declared: list[str]) -> int:
     """A declared class may itself hold a colon."""
-    return next((len(line) - len(label) - 1 for label in declared if ":" in label and line.lower().endswith(":" + label)), line.rfind(":"))
+    return next(
+        (len(line) - len(label) - 1 for label in declared if ":" in label and line.lower().endswith(":" + label)),
+        line.rfind(":"),
+    )
 
 
 def _stamped(channel: str, row: int, notes: set[str]) -> np.ndarray:
@@ -89,7 +98,11 @@ def _stamped(channel: str, row: int, notes: set[str]) -> np.ndarray:
         raise InputError(f"Line {row} is not a list of (time,value) pairs. Correct it, or declare '@timeStamps false'.")
     stamps = [stamp.strip() for stamp, _, _ in pairs]
     with readable(f"times on line {row}"):
-        times = np.array(stamps, float) if number(stamps[0]) is not None else np.array(stamps, "datetime64[us]").astype(float)
+        times = (
+            np.array(stamps, float)
+            if number(stamps[0]) is not None
+            else np.array(stamps, "datetime64[us]").astype(float)
+        )
     order = np.argsort(times, kind="stable")
     if len(times) > 2 and not np.allclose(steps := np.diff(times[order]), steps[0], rtol=0.01, atol=0):
         notes.add(UNEVEN)
@@ -102,7 +115,9 @@ def read_arff(text: str, options: ReadOptions) -> Raw:
     for tag in tags:
         if (found := _ATTRIBUTE.match(tag)) and not nested:
             attributes.append((found[1].strip("'\"").lower(), found[2].lower()))
-        nested = not tag.lower().startswith("@end") and (nested or bool(found and found[2].lower().startswith("relational")))
+        nested = not tag.lower().startswith("@end") and (
+            nested or bool(found and found[2].lower().startswith("relational"))
+        )
     label_at, value_columns = _arff_roles(attributes, options)
     series, labels = [], []
     for row, line in lines:
@@ -110,7 +125,9 @@ def read_arff(text: str, options: ReadOptions) -> Raw:
             raise InputError(f"Line {row} is in sparse ARFF, which is not read. Save it as dense ARFF or CSV.")
         cells = _arff_cells(line)
         if len(cells) != len(attributes):
-            raise InputError(f"Line {row} has {len(cells)} values for {len(attributes)} attributes. Pad a short series with ?.")
+            raise InputError(
+                f"Line {row} has {len(cells)} values for {len(attributes)} attributes. Pad a short series with ?."
+            )
         labels.append("" if label_at is None else cells[label_at].strip())
         if attributes[value_columns[0]][1].startswith("relational"):
             series.append(_channels([_numbers(part.split(","), row) for part in cells[value_columns[0]].split("\n")]))
@@ -125,12 +142,16 @@ def _arff_cells(line: str) -> list[str]:
         return line.split(",")
     with readable("ARFF"):
         csv.field_size_limit(1 << 30)
-        return next(csv.reader([line.replace("\\n", "\\\n")], quotechar=quote[0], escapechar="\\", skipinitialspace=True))
+        return next(
+            csv.reader([line.replace("\\n", "\\\n")], quotechar=quote[0], escapechar="\\", skipinitialspace=True)
+        )
 
 
 def _arff_roles(attributes: list[tuple[str, str]], options: ReadOptions) -> tuple[int | None, list[int]]:
     names = [name for name, _ in attributes]
-    numeric = [k for k, (_, kind) in enumerate(attributes) if kind.startswith(("numeric", "real", "integer", "relational"))]
+    numeric = [
+        k for k, (_, kind) in enumerate(attributes) if kind.startswith(("numeric", "real", "integer", "relational"))
+    ]
     named = [k for k, name in enumerate(names) if name in ((options.label or "").lower(), "class", "label", "target")]
     others = sorted(set(range(len(names))) - {*numeric} - {k for k, name in enumerate(names) if name == "id"})
     label_at = (named or others or [None])[-1]  # type: ignore[list-item]

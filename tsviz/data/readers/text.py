@@ -17,9 +17,14 @@ _GROUPED = {
 
 
 def decode(content: bytes, encoding: str | None) -> str:
-    text = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = (
+        UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        or ""
+    )
     if re.search("[\0-\x08]", text[:4096]):
-        raise InputError("It is not text, but a picture or other binary file, or text in another encoding. Give a table of numbers, or name the encoding.")
+        raise InputError(
+            "It is not text, but a picture or other binary file, or text in another encoding. Give a table of numbers, or name the encoding."
+        )
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if text.isspace() or not text:
         raise InputError("The file is empty.")
@@ -40,4 +45,6 @@ def number(cell: str, decimal: str = "point") -> float | None:
 
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
-    return any(value is not None and value == value for value in (number(cell), number(cell, "comma") if "," in cell else None))
+    return any(
+        value is not None and value == value for value in (number(cell), number(cell, "comma") if "," in cell else None)
+    )

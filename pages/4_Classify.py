@@ -128,7 +128,8 @@ with page(
     show.figure(leaderboard, figures.standings)
     show.table(leaderboard.result.rows(), "leaderboard")
     text.note(
-        "p is McNemar's exact test with Holm's correction. Published figures are the MPDTW paper's, which chose α for each dataset. "
+        "p is McNemar's exact test with Holm's correction. "
+        "Published figures are the MPDTW paper's, which chose α for each dataset. "
         "Choose settings on the Tune page: moving sliders to raise these numbers overfits the test split."
     )
     VIEWS[state.segments("Look into", "into", list(VIEWS), label_visibility="collapsed")](chosen, leaderboard)

@@ -18,13 +18,8 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         varied = state.select(
             "Vary", "vary", [*measure.parameters(), *named], format_func=lambda each: named.get(each, each), width=170
         )
-        against = (
-            "none"
-            if varied in named
-            else state.select(
-                "Against", "against", ["none", *(name for name in measure.parameters() if name != varied)], width=130
-            )
-        )
+        rest = ["none", *(name for name in measure.parameters() if name != varied)]
+        against = "none" if varied in named else state.select("Against", "against", rest, width=130)
         others = state.several(
             "More datasets",
             "also",
@@ -35,21 +30,10 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         )
         test = state.toggle("Show test accuracy", "show-test", help="For looking at only: it never chooses")
     datasets = [choices.data, *(sources.named(name).replay(choices.shared_steps) for name in others)]
-    grid = (
-        varied.removesuffix("-rule")
-        if varied in named
-        else sweep_grid(measure, [varied], 16)
-        if against == "none"
-        else sweep_grid(measure, [varied, against], 6)
-    )
-    run = runs.study(
-        studies.tune,
-        datasets,
-        measure=measure,
-        grid=grid,
-        test=test,
-        seconds=seconds_to_tune(datasets, measure, grid, test),
-    )
+    swept, steps = ([varied], 16) if against == "none" else ([varied, against], 6)
+    grid = varied.removesuffix("-rule") if varied in named else sweep_grid(measure, swept, steps)
+    seconds = seconds_to_tune(datasets, measure, grid, test)
+    run = runs.study(studies.tune, datasets, measure=measure, grid=grid, test=test, seconds=seconds)
     best = run.result.best
     st.button(
         "Move the sliders to the best setting",

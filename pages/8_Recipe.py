@@ -2,10 +2,10 @@ import streamlit as st
 
 from tsviz.recipes import Recipe
 from tsviz.ui import runs, show, sources, text
-from tsviz.ui.frame import page
+from tsviz.ui.frame import frame
 
-with page(__file__, "Recipe", "Make a figure again from the recipe that its Export button offered."):
-    if file := st.file_uploader("A recipe. It brings its own settings, so the sidebar does not apply here.", ["json"]):
+with frame(__file__, "Recipe", "Make a figure again from the recipe that its Export button offered."):
+    if file := st.file_uploader("A recipe file. It brings its own data and settings.", ["json"]):
         recipe = Recipe.read(file)
         with runs.progress_bar("Making the figure") as progress:
             remade = recipe.run(sources.for_recipe, progress)

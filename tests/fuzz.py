@@ -41,7 +41,7 @@ def damaged(content, random):
     return bytes(content)
 
 
-def read_or_refuse(name, content, **options):
+def assert_sound_or_refused(name, content, **options):
     """Anything but a sound dataset or an InputError is a fault."""
     try:
         data = tsviz.load(upload(name, content), **options)
@@ -71,7 +71,7 @@ def _files(endings):
 
     def step(random):
         name, content = seeds[random.integers(len(seeds))]
-        return read_or_refuse(name, damaged(content, random), **choices[random.integers(len(choices))])
+        return assert_sound_or_refused(name, damaged(content, random), **choices[random.integers(len(choices))])
 
     return step
 

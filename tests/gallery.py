@@ -1,10 +1,10 @@
 """One way to make each figure: its study, the study's arguments, and the figure's own."""
 
 from tsviz import figures, studies
+from tsviz.recipes import Recipe
 
 TWO = {"measures": ["dtw:window=0.2", "mpdtw"]}
 BOARD = {"methods": ["euclidean", "dtw", "mpdtw"]}
-RANKED = {"methods": ["euclidean", "dtw", "mpdtw"]}
 
 GALLERY = {
     figures.alignments: (studies.compare, {"measures": ["mpdtw:window=0.2", "msm", "lbkeogh"], "pair": [0, 3]}, {}),
@@ -32,7 +32,14 @@ GALLERY = {
     figures.votes: (studies.ballot, {"series": 1}, {}),
     figures.tuning_curves: (studies.tune, {"measure": "dtw", "test": True}, {}),
     figures.tuning_grid: (studies.tune, {"measure": "mpdtw"}, {}),
-    figures.scatter: (studies.benchmark, RANKED, {}),
-    figures.critical_difference: (studies.benchmark, RANKED, {"test": "nemenyi"}),
-    figures.timing: (studies.benchmark, RANKED, {}),
+    figures.scatter: (studies.benchmark, BOARD, {}),
+    figures.critical_difference: (studies.benchmark, BOARD, {"test": "nemenyi"}),
+    figures.timing: (studies.benchmark, BOARD, {}),
 }
+
+
+def make(figure, data, other):
+    """The figure and its recipe. A benchmark takes the `other` dataset too."""
+    study, arguments, options = GALLERY[figure]
+    data = [data, other] if study is studies.benchmark else data
+    return figure(study(data, **arguments), **options), Recipe.of(study, data, arguments).drawn_as(figure, options)

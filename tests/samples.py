@@ -2,6 +2,8 @@
 
 import numpy as np
 
+HOSTILE = ("=1+1", "<b>x</b>", "![](x)", "$a_$", "_x", "50%")
+
 
 def waves(count=24, length=32, classes=("a", "b", "c"), seed=0, channels=None, ragged=False, noise=0.5):
     """Noisy sines whose frequency is the class: (series, labels)."""
@@ -17,9 +19,7 @@ def waves(count=24, length=32, classes=("a", "b", "c"), seed=0, channels=None, r
 def write_rows(path, series, labels=None):
     """One series a row, with a header, as pandas would write it."""
     header = ["label"] * (labels is not None) + [f"t{k}" for k in range(max(map(len, series)))]
-    rows = [
-        [f'"{labels[k]}"'] + list(map(str, each)) if labels else list(map(str, each)) for k, each in enumerate(series)
-    ]
+    rows = [[f'"{labels[k]}"', *map(str, each)] if labels else list(map(str, each)) for k, each in enumerate(series)]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(",".join(row) + "\n" for row in [header, *rows]), encoding="utf-8")
     return path

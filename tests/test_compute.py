@@ -58,7 +58,7 @@ def test_many_small_parts_on_threads_give_the_same(measure, ragged, monkeypatch)
 def test_a_shared_sweep_equals_separate_runs(measure, name):
     series = waves(40, 40, ragged=True)[0]
     series += series[:5]
-    settings = [measure.replace(**{name: value}) for value in measure.parameter(name).spread(24)][::-1] + [tsviz.DTW()]
+    settings = [*(measure.replace(**{name: value}) for value in measure.parameter(name).spread(24)[::-1]), tsviz.DTW()]
     np.testing.assert_array_equal(
         nearest_under_each(series, settings), [tsviz.nearest(series, None, each).indices[:, 0] for each in settings]
     )
@@ -137,7 +137,10 @@ def test_the_disk_cache_is_bounded_and_keeps_the_newest(fresh_cache, monkeypatch
 
 
 def test_processes_and_threads_share_a_cache(fresh_cache):
-    code = "from tsviz.compute import cache\nimport numpy as np\nfor k in range(400):\n cache._memory.clear()\n assert (cache.remember([k % 25], lambda: [np.full(9000, k % 25)])[0] == k % 25).all()"
+    code = (
+        "from tsviz.compute import cache\nimport numpy as np\nfor k in range(400):\n cache._memory.clear()\n assert "
+        "(cache.remember([k % 25], lambda: [np.full(9000, k % 25)])[0] == k % 25).all()"
+    )
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor() as pool:
         patch.setenv("TSVIZ_CACHE_MB", "1")
         assert list(pool.map(subprocess.call, [[sys.executable, "-c", code]] * 2)) == [0, 0]
@@ -145,7 +148,10 @@ def test_processes_and_threads_share_a_cache(fresh_cache):
 
 def test_damaged_compiled_code_is_compiled_again(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    code = "import tsviz; from tsviz.engine import jit; jit.on_compile.set(lambda: print('compiling')); print(tsviz.distance([0], [3], 'euclidean'))"
+    code = (
+        "import tsviz; from tsviz.engine import jit; jit.on_compile.set(lambda: print('compiling')); "
+        "print(tsviz.distance([0], [3], 'euclidean'))"
+    )
 
     def run():
         return subprocess.check_output([sys.executable, "-c", code], text=True).split()

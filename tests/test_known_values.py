@@ -144,7 +144,10 @@ print(peak() - before, distance, ((x[found.path[:, 0]] - y[found.path[:, 1]]) **
 
 
 def test_the_narrow_tile_of_other_processors_gives_the_same(gunpoint):
-    code = "import tsviz; s = tsviz.load('GunPoint').series; m = tsviz.MPDTW(window=0.1); print(tsviz.pairwise(s[:1], s, m).sum(), tsviz.align(s[0], s[1], m).costs.sum())"
+    code = (
+        "import tsviz; s = tsviz.load('GunPoint').series; m = tsviz.MPDTW(window=0.1); "
+        "print(tsviz.pairwise(s[:1], s, m).sum(), tsviz.align(s[0], s[1], m).costs.sum())"
+    )
     measure, series = MPDTW(window=0.1), gunpoint.series
     found = list(map(float, run_python(code, NUMBA_CPU_NAME="generic").split()))
     assert found == pytest.approx(

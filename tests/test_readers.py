@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from formats import FILES, LABELS, SERIES, binary, csv, upload, zipped
+from fuzz import assert_sound_or_refused, damaged
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import waves, write_long
@@ -209,7 +210,7 @@ def test_ambiguity_is_asked_about_and_can_be_settled(content, question, answer, 
         ("x.csv", b"", "empty"),
         ("x.csv", b" \r\n", "empty"),
         ("x.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "picture"),
-        ("x.csv", "just words\nand more\n", "no rows of numbers"),
+        ("x.csv", "just words\nand more\n", "no column of numbers"),
         ("x.ts", "@classLabel true a\n1,2:a\n", "@data"),
         ("x.ts", TS + "1,2:a\n1,2:3,4:b\n", "Line 4 has 2 channels"),
         ("x.csv", "label,t0,t1\na,1,2\nb,oops,3\na,4,5\n", "Row 3 has 'oops' in t0"),
@@ -299,12 +300,10 @@ def test_what_is_written_is_read_back(records, layout, marks):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_damaged_bytes_give_a_dataset_or_our_error(name):
-    from fuzz import damaged, read_or_refuse
-
+def test_damaged_bytes_give_a_sound_dataset_or_our_error(name):
     random, content = np.random.default_rng(1), FILES[name]()
-    outcomes = {read_or_refuse(name, damaged(content, random)) for _ in range(12)}
-    assert outcomes <= {"read", "refused"}
+    for _ in range(12):
+        assert_sound_or_refused(name, damaged(content, random))
 
 
 @pytest.mark.parametrize("name", sorted(catalogue._bundled()))

@@ -42,10 +42,11 @@ from tsviz.version import __version__
 shapeDTW = ShapeDTW  # as its paper spells it
 
 __all__ = [
-    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "TWE", "WDTW", "Alignment", "Baseline", "Dataset",
-    "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "SIMscl", "SIMshape", "ShapeDTW", "Tuned", "Vote",
-    "Warping", "__version__", "align", "benchmark", "classify", "distance", "embed", "figures", "load", "nearest", "noise",
-    "open_results", "pairwise", "param", "published", "run_recipe", "save", "shapeDTW", "studies", "tune",
+    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "TWE", "WDTW", "Alignment", "Baseline",
+    "Dataset", "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "SIMscl", "SIMshape",
+    "ShapeDTW", "Tuned", "Vote", "Warping", "__version__", "align", "benchmark", "classify", "distance", "embed",
+    "figures", "load", "nearest", "noise", "open_results", "pairwise", "param", "published", "run_recipe", "save",
+    "shapeDTW", "studies", "tune",
 ]  # fmt: skip
 
 

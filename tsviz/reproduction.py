@@ -33,7 +33,10 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
         ]
         published, measured = (np.array([row[side] for row in found]) for side in ("published", "measured"))
         rows += found
-        yield f"{column}: mean {measured.mean():.3f} against a published {published.mean():.3f}; equal to three decimals on {(abs(measured - published) < 0.00101).sum()} of {len(found)} datasets."
+        yield (
+            f"{column}: mean {measured.mean():.3f} against a published {published.mean():.3f}; "
+            f"equal to three decimals on {(abs(measured - published) < 0.00101).sum()} of {len(found)} datasets."
+        )
     yield "table1_published_against_measured.csv", rows
     yield "accuracies.tex", result
     yield "fig13_time.pdf", figures.timing(result)
@@ -91,7 +94,10 @@ def _second_paper(names: list[str], _folder: Path, _weasel: bool, progress: Prog
         yield (
             f"{name}: " + ", ".join(f"{method} {result.accuracy:.3f}" for method, result in board.results.items()) + "."
         )
-        yield f"{name}: Euclidean, LB_Keogh and CID all miss {len(missed)} series, and SIMshape gets {len(rescued)} of those right."
+        yield (
+            f"{name}: Euclidean, LB_Keogh and CID all miss {len(missed)} series, "
+            f"and SIMshape gets {len(rescued)} of those right."
+        )
         yield f"simscl_table3_{name}.csv", board
         yield f"simscl_table3_{name}.pdf", figures.standings(board)
 

@@ -188,6 +188,7 @@ def as_collection(collection: Any, name: str = "X") -> Collection:
     for index, each in enumerate(series):
         if len(each) != len(series[0]):
             raise InputError(
-                f"Series {index} of {name} has {len(each)} channels and series 0 has {len(series[0])}. Give each as (channels, time)."
+                f"Series {index} of {name} has {len(each)} channels and series 0 has {len(series[0])}. "
+                "Give each as (channels, time)."
             )
     return Collection.join(series)

@@ -29,13 +29,8 @@ def info(source: str, **given: Any) -> None:
         echo_json(data.summary())
     else:
         for name, value in data.summary().items():
-            items = (
-                [f"{label} ({size})" for label, size in value.items()]
-                if isinstance(value, dict)
-                else value
-                if isinstance(value, list)
-                else [value]
-            )
+            value = [f"{label} ({size})" for label, size in value.items()] if isinstance(value, dict) else value
+            items = value if isinstance(value, list) else [value]
             echo(f"{name:<16}{', '.join(map(str, items[:30])) or 'none'}{', ...' * (len(items) > 30)}")
     write_files(result := studies.overview(data), lambda: series_by_class(result), outputs)
 

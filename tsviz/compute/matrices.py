@@ -25,7 +25,8 @@ def pairwise(
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
         raise InputError(
-            f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. Use tsviz.nearest, or a sample."
+            f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. "
+            "Use tsviz.nearest, or a sample."
         )
     return job.cached("matrix", shape[0] * shape[1], lambda: [fill_matrix(job, progress, threads)])[0]
 
@@ -35,9 +36,8 @@ def fill_matrix(job: Job, progress: Progress, threads: int | None) -> np.ndarray
 
     def fill(part: Part) -> None:
         distances = part.panel.scorer()(job.queries.take(part.rows), Wanted(part.from_column if job.within else None))
-        scatter(
-            distances, part.rows, part.columns, part.from_column if job.within else -len(part.rows), job.within, out
-        )
+        from_column = part.from_column if job.within else -len(part.rows)
+        scatter(np.ascontiguousarray(distances), part.rows, part.columns, from_column, job.within, out)
 
     # Series of like length share a block, so that few lanes idle.
     rows, columns = (np.argsort(each.lengths, kind="stable") for each in (job.queries, job.candidates))

@@ -31,27 +31,28 @@ def nearest(
     X: Any, Y: Any, measure: Any, k: int = 1, *, progress: Progress = None, threads: int | None = None
 ) -> Neighbours:
     """The k series of Y nearest to each series of X. With Y=None, the nearest others within X."""
-    return search(Job.of(X, Y, measure), k, progress, threads)
-
-
-def search(job: Job, k: int, progress: Progress, threads: int | None, floors: Any = None) -> Neighbours:
-    """`floors`, if given, makes lower bounds on the whole matrix; it is called only when the cache misses."""
+    job = Job.of(X, Y, measure)
     require_whole("k", k, 1)
-    if k > len(job.candidates) - job.within:
-        raise InputError(
-            f"k is {k}, but there are only {len(job.candidates) - job.within} series to choose neighbours from. Lower k or add series."
-        )
 
     def compute() -> list[np.ndarray]:
         began = time.perf_counter()
-        indices, distances = _search(job, k + job.within, progress, threads, floors and floors())
-        if job.within:
-            others = np.argsort(indices == np.arange(len(indices))[:, None], axis=1, kind="stable")[:, :k]
-            indices, distances = np.take_along_axis(indices, others, 1), np.take_along_axis(distances, others, 1)
-        return [indices, distances, np.array(time.perf_counter() - began)]
+        return [*search(job, k, progress, threads), np.array(time.perf_counter() - began)]
 
     indices, distances, seconds = job.cached(("nearest", int(k)), len(job.queries) * k, compute)
     return Neighbours(indices, distances, float(seconds))
+
+
+def search(
+    job: Job, k: int, progress: Progress, threads: int | None, floors: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Indices and distances. `floors` are lower bounds on the whole matrix."""
+    if k > (count := len(job.candidates) - job.within):
+        raise InputError(f"k is {k}, but there are only {count} series to choose from. Lower k or add series.")
+    indices, distances = _search(job, k + job.within, progress, threads, floors)
+    if not job.within:
+        return indices, distances
+    others = np.argsort(indices == np.arange(len(indices))[:, None], axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(indices, others, 1), np.take_along_axis(distances, others, 1)
 
 
 def smallest(distances: np.ndarray, k: int) -> np.ndarray:

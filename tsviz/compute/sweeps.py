@@ -5,86 +5,98 @@ concave in it. Between two settings whose matrices are known, the straight line 
 bound on every pair, and only the few pairs that it cannot rule out need computing.
 """
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from tsviz.compute.matrices import pairwise
+from tsviz.compute.matrices import fill_matrix
 from tsviz.compute.neighbours import search, smallest
-from tsviz.compute.tiling import Job
+from tsviz.compute.threads import run_tasks, thread_count
+from tsviz.compute.tiling import PART_WORK, Job
 from tsviz.measures import Measure
-from tsviz.progress import Progress, stages
+from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection, as_collection
 
 _MOST_SERIES = 2000  # beyond this, whole matrices would not be a bounded working set
-_LEAST_SETTINGS = 5
+_LEAST_SETTINGS, _MOST_SETTINGS = 5, 32  # of one line
 _SPAN = 10
 _ROUNDING = 1 - 1e-9
+
+ByMeasure = dict[Measure, np.ndarray]
 
 
 def nearest_under_each(
     X: Any, measures: Sequence[Measure], *, progress: Progress = None, threads: int | None = None
 ) -> np.ndarray:
     """(measures, series): the index of each series' nearest other, exactly as `nearest` would give it."""
-    series = as_collection(X)
-    found: dict[Measure, np.ndarray] = {}
-    groups = _along_concave_parameter(list(dict.fromkeys(measures)), series)
-    for (name, group), report in stages(groups, progress, (len(group) for _, group in groups)):
-        if name:
-            found.update(_between_anchors(series, name, group, report, threads))
-        else:
-            found[group[0]] = search(Job.of(series, None, group[0]), 1, report, threads).indices[:, 0]
+    series, distinct = as_collection(X), list(dict.fromkeys(measures))
+    lines = _concave_lines(distinct, series)
+    lined = {measure for _, line in lines for measure in line}
+    share = len(lined) / len(distinct)
+    found: ByMeasure = {}
+    for (name, line), report in stages(lines, span(progress, 0, share)):
+        found |= _along(series, name, line, report, threads)
+    rest = [measure for measure in distinct if measure not in lined]
+    found |= _under_each(series, rest, _nearest_other, span(progress, share, 1), threads)
     return np.array([found[measure] for measure in measures])
 
 
-def _along_concave_parameter(measures: list[Measure], series: Collection) -> list[tuple[str, list[Measure]]]:
-    """Runs of measures that differ only in one concave parameter, and the rest alone with no name."""
+def _nearest_other(job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
+    return search(job, 1, progress, threads, floors)[0][:, 0]
+
+
+def _under_each(
+    series: Collection,
+    measures: list[Measure],
+    function: Callable[[Job, Progress, int | None], np.ndarray],
+    progress: Progress,
+    threads: int | None,
+) -> ByMeasure:
+    """Small jobs run side by side on a thread each, since one alone would not keep the cores busy."""
+    jobs, threads = [Job.of(series, None, measure) for measure in measures], thread_count(threads)
+    works = [job.work for job in jobs if job.is_worth_threads]
+    if len(works) < 2 * threads or max(works) > PART_WORK:
+        return {job.measure: function(job, report, threads) for job, report in stages(jobs, progress)}
+    with closing(run_tasks(lambda job: (job.measure, function(job, None, 1)), jobs, threads)) as results:
+        return dict(next(results) for _ in stages(jobs, progress))
+
+
+def _concave_lines(measures: list[Measure], series: Collection) -> list[tuple[str, list[Measure]]]:
+    """Runs of measures that differ only in one concave parameter, in its order and under its name."""
     lines = defaultdict(list)
-    for measure in measures:
+    for measure in measures if 1 < len(series) <= _MOST_SERIES else ():
         names = [name for name, parameter in measure.parameters().items() if parameter.concave]
-        usable = (
-            measure.is_built_in()
-            and (measure.joins_channels or series.channels == 1)
-            and 1 < len(series) <= _MOST_SERIES
-        )
-        name = (
-            max(names, key=lambda name: len({getattr(other, name, None) for other in measures}))
-            if names and usable
-            else ""
-        )
-        lines[name, measure.replace(**{name: 0}) if name else measure].append(measure)
-    groups = []
-    for (name, _), line in lines.items():
-        long_enough = len(line) >= _LEAST_SETTINGS
-        groups += (
-            [(name, sorted(line, key=lambda each: getattr(each, name)))]
-            if long_enough
-            else [("", [each]) for each in line]
-        )
-    return groups
+        if names and measure.is_built_in() and (measure.joins_channels or series.channels == 1):
+            name = max(names, key=lambda name: len({getattr(other, name, None) for other in measures}))
+            lines[name, measure.replace(**{name: 0})].append(measure)
+    runs = [
+        (name, sorted(line, key=attrgetter(name))[start : start + _MOST_SETTINGS])
+        for (name, _), line in lines.items()
+        for start in range(0, len(line), _MOST_SETTINGS)
+    ]
+    return [(name, run) for name, run in runs if len(run) >= _LEAST_SETTINGS]
 
 
-def _between_anchors(
-    series: Collection, name: str, line: list[Measure], progress: Progress, threads: int | None
-) -> Iterator[tuple[Measure, np.ndarray]]:
+def _along(series: Collection, name: str, line: list[Measure], progress: Progress, threads: int | None) -> ByMeasure:
     # Distances bend most near zero, so the second setting is an anchor too.
-    anchors = sorted({0, *np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)})
-    steps = iter(stages(line, progress))
-    known: dict[int, np.ndarray] = {}
+    places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)
+    anchors, value_of = [line[place] for place in (0, *places)], attrgetter(name)
+    known = _under_each(series, anchors, fill_matrix, span(progress, 0, 0.6), threads)
 
-    def between(low: int, high: int, value: float) -> np.ndarray:
-        share = (value - getattr(line[low], name)) / (getattr(line[high], name) - getattr(line[low], name))
-        return (known[low] * (1 - share) + known[high] * share) * _ROUNDING
+    def between(job: Job, progress: Progress, threads: int | None) -> np.ndarray:
+        value = value_of(job.measure)
+        above = bisect(anchors, value, key=value_of)
+        low, high = anchors[above - 1 : above + 1]
+        share = (value - value_of(low)) / (value_of(high) - value_of(low))
+        return _nearest_other(job, progress, threads, (known[low] * (1 - share) + known[high] * share) * _ROUNDING)
 
-    for low, high in zip([0, *anchors], anchors, strict=False):
-        known = {
-            low: known.get(low),
-            high: pairwise(series, None, line[high], progress=next(steps)[1], threads=threads),
-        }  # type: ignore[dict-item]
-        yield line[high], smallest(known[high] + np.diag(np.full(len(series), np.inf)), 1)[:, 0]
-        for measure in line[low + 1 : high]:
-            floors = partial(between, low, high, getattr(measure, name))
-            yield measure, search(Job.of(series, None, measure), 1, next(steps)[1], threads, floors).indices[:, 0]
+    found = _under_each(series, [each for each in line if each not in known], between, span(progress, 0.6, 1), threads)
+    for anchor, distances in known.items():
+        np.fill_diagonal(distances, np.inf)
+        found[anchor] = smallest(distances, 1)[:, 0]
+    return found

@@ -18,7 +18,7 @@ from tsviz.progress import Progress
 from tsviz.series import Collection, as_collection
 
 CELLS_A_SECOND = 1e10  # on one ordinary core, for estimates only
-_PART_WORK = 1e9
+PART_WORK = 1e9
 _PART_ENTRIES = 1 << 17
 _PANEL_NUMBERS = 1 << 20
 _PANEL_SERIES = 2048
@@ -54,6 +54,10 @@ class Job:
     @property
     def work(self) -> float:
         return self.pair_work * len(self.queries) * len(self.candidates)
+
+    @property
+    def is_worth_threads(self) -> bool:
+        return self.work >= 2 * _WORTH_A_THREAD
 
     def cached(self, what: object, entries: int, compute: Callable[[], cache.Arrays]) -> cache.Arrays:
         """Use the cache where that beats computing. A user's own measure may change unseen, so it is never cached."""
@@ -103,7 +107,7 @@ def run_parts(
 ) -> Iterator[Result]:
     """Apply `function` to parts that cover the matrix, whose rows and columns are taken in `orders`."""
     rows, columns = orders
-    threads = min(thread_count(threads), 1 if job.work < 2 * _WORTH_A_THREAD else 1024)
+    threads = thread_count(threads) if job.is_worth_threads else 1
     width, pair_work = len(WIDE[1]), job.pair_work
     query_room, panel_room = (
         _PANEL_NUMBERS / (each.channels * job.measure.planes() * each.lengths.max())
@@ -112,7 +116,7 @@ def run_parts(
     panel_size = min(
         _PANEL_SERIES,
         max(panel_room, min(width, 8 * panel_room)),
-        max(_PART_WORK / pair_work, min(width, 20 * _PART_WORK / pair_work)),
+        max(PART_WORK / pair_work, min(width, 20 * PART_WORK / pair_work)),
     )
     if len(rows) < 4 * threads:  # too few queries to share out, so the threads share the candidates
         panel_size = min(panel_size, max(width, math.ceil(len(columns) / threads)))
@@ -124,7 +128,7 @@ def run_parts(
     chunk_size = min(
         query_room,
         _PART_ENTRIES / panel_size,
-        _PART_WORK / pair_work / panel_size,
+        PART_WORK / pair_work / panel_size,
         math.ceil(len(rows) * len(panels) / shares),
     )
     chunks = _cuts(len(rows), chunk_size)
@@ -140,7 +144,7 @@ def run_parts(
             )
 
     count = sum(1 for _, right in panels for top, _ in chunks if not upper_half or top < right)
-    with closing(run_tasks(function, parts(), threads)) as results:  # type: ignore[type-var]
+    with closing(run_tasks(function, parts(), threads)) as results:
         for done, result in enumerate(results, 1):
             yield result
             if progress:

@@ -39,7 +39,10 @@ class Dataset:
         return len(self.collection)
 
     def __repr__(self) -> str:
-        return f"<Dataset {self.name}: {len(self.train)} training and {len(self.test)} test series, {len(self.classes)} classes>"
+        return (
+            f"<Dataset {self.name}: "
+            f"{len(self.train)} training and {len(self.test)} test series, {len(self.classes)} classes>"
+        )
 
     @cached_property
     def series(self) -> np.ndarray:
@@ -72,7 +75,7 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the values, classes and split. Values count as float32, so rounding on another machine rarely shows."""
+        """Of the values, classes and split. Values count as float32, so rounding on another machine rarely shows."""
         with np.errstate(over="ignore"):
             values = Collection(self.collection.values.astype("<f4") + 0, self.collection.offsets).digest()
         labels = None if self.labels is None else self.labels.tolist()
@@ -162,7 +165,8 @@ class Dataset:
         require_whole("The length to resample to", length, 1)
         if length > MAX_POINTS or length * len(self) * len(self.channels) > LIMITS["values"]:
             raise InputError(
-                f"Resampling {len(self):,} series to {length:,} points is past the limit on values. Choose fewer points."
+                f"Resampling {len(self):,} series to {length:,} points is past the limit on values. "
+                "Choose fewer points."
             )
         block = np.empty((len(self), len(self.channels), length))
         for members, same in self.collection.by_length():

@@ -33,7 +33,8 @@ def download(name: str, parent: Path, status: Callable[[int], object] | None = N
         if not (parent / name).exists():
             raise InputError(
                 f"{name} could not be downloaded ({error.strerror or error}); to supply it by hand, put "
-                f"{name}_TRAIN.tsv and {name}_TEST.tsv in a folder named {name} inside the folder that TSVIZ_DATA points to."
+                f"{name}_TRAIN.tsv and {name}_TEST.tsv in a folder named {name} inside the "
+                "folder that TSVIZ_DATA points to."
             ) from error
     return parent / name
 

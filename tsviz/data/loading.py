@@ -42,7 +42,8 @@ def load(
     if isinstance(source, str) and not os.path.exists(source) and archive.is_name(source):
         if test is not None or labels is not None or reading != ReadOptions():
             raise InputError(
-                f"{source} is an archive dataset, with its own classes and split. Leave out the options for reading files."
+                f"{source} is an archive dataset, with its own classes and split. "
+                "Leave out the options for reading files."
             )
         data = load_named(source)
     else:

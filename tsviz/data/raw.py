@@ -34,7 +34,8 @@ def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collecti
     for index, each in enumerate(series):
         if len(each) != len(series[0]):
             raise InputError(
-                f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. All need the same channels."
+                f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. "
+                "All need the same channels."
             )
     return Collection.join(series)
 
@@ -54,7 +55,8 @@ def clean(raw: Raw) -> Raw:
     if raw.series.lengths.max() > MAX_POINTS:
         longest = int(raw.series.lengths.argmax())
         raise InputError(
-            f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. Cut it into parts."
+            f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. "
+            "Cut it into parts."
         )
     if raw.labels is not None:
         if len(raw.labels) != len(series):
@@ -62,7 +64,8 @@ def clean(raw: Raw) -> Raw:
         raw.labels = ["" if label is None or label != label else str(label).strip() for label in raw.labels]
         if "" in raw.labels:
             raise InputError(
-                f"{raw.place(raw.labels.index(''))} has no class. Give it one, remove it, or read without classes (label: none)."
+                f"{raw.place(raw.labels.index(''))} has no class. "
+                "Give it one, remove it, or read without classes (label: none)."
             )
     return raw
 
@@ -77,7 +80,8 @@ def _refuse_huge(raw: Raw) -> None:
         channel, point = huge[0]
         index = int(np.searchsorted(raw.series.offsets, point, "right")) - 1
         raise InputError(
-            f"{raw.place(index)} has {raw.series.values[channel, point]} at position {point - raw.series.offsets[index]}. "
+            f"{raw.place(index)} has {raw.series.values[channel, point]} at position "
+            f"{point - raw.series.offsets[index]}. "
             f"Values must lie within ±{MAX_VALUE:g}; leave the cell empty to have it interpolated."
         )
 
@@ -111,11 +115,13 @@ def combine(parts: Sequence[Raw], names: Sequence[str]) -> Raw:
         by_name = len(mine) > 1 and len(theirs) > 1
         if part.series.channels != first.series.channels or (by_name and sorted(mine) != sorted(theirs)):
             raise InputError(
-                f"{name} has other channels than {names[0]}: {_channels(part)} against {_channels(first)}. Give all the same."
+                f"{name} has other channels than {names[0]}: {_channels(part)} against {_channels(first)}. "
+                "Give all the same."
             )
         if (part.labels is None) != (first.labels is None):
             raise InputError(
-                f"Only one of {names[0]} and {name} seems to have classes. Name the class column (label), or give both one."
+                f"Only one of {names[0]} and {name} seems to have classes. "
+                "Name the class column (label), or give both one."
             )
         series.append(
             part.series.values[[mine.index(channel) for channel in theirs]]

@@ -46,7 +46,8 @@ def grouped_test(labels: np.ndarray | None, groups: np.ndarray, share: float, se
             chosen.append(group)
     if not chosen:
         raise InputError(
-            "No group can be held out for testing without taking a whole class out of training. Group by another column."
+            "No group can be held out for testing without taking a whole class out of training. "
+            "Group by another column."
         )
     return np.isin(members, chosen)
 

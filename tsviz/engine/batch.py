@@ -169,9 +169,11 @@ def scatter(
     part: np.ndarray, rows: np.ndarray, columns: np.ndarray, from_column: int, mirror: bool, out: np.ndarray
 ) -> None:
     """Write the wanted entries of `part` to their places in `out`, and to their mirror images."""
+    places = address(columns)
     for q in range(len(rows)):
+        source, target = ahead(address(part), q * len(columns)), ahead(address(out), rows[q] * out.shape[1])
         for c in range(max(0, from_column + q), len(columns)):
-            out[rows[q], columns[c]] = part[q, c]
+            target[places[c]] = source[c]
     for c in range(len(columns) if mirror else 0):
         for q in range(min(len(rows), c - from_column)):
             out[columns[c], rows[q]] = part[q, c]

@@ -85,7 +85,6 @@ _binary(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"
 _binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]), ir.IRBuilder.mul)
 _binary(operator.sub, ir.IRBuilder.fsub, ir.IRBuilder.sub)
 _binary(operator.rshift, None, ir.IRBuilder.ashr)
-_binary(operator.and_, None, ir.IRBuilder.and_)
 _binary(operator.le, lambda builder, a, b: builder.fcmp_ordered("<=", a, b), gives=types.boolean)
 _binary(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _binary(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

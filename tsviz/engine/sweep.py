@@ -18,14 +18,14 @@ FAR = 1 << 40
 
 
 class Band(NamedTuple):
-    """Bounds on j - i: those that some lane allows, those that all allow, and each lane's own."""
+    """Bounds on j - i: those that some lane allows, and those that all allow."""
 
     low: int
     high: int
     inner_low: int
     inner_high: int
-    of_lanes: Any
-    weights: Any
+    barriers: Any  # by j - i and lane: 0 inside the lane's band, infinity outside
+    weights: Any  # laid out alike
     n: int
     m: int
 
@@ -58,21 +58,21 @@ _band_limits = inline(band_limits)
 
 
 @inline
-def _half_weights(tile: Any, n: int, m: int) -> int:
+def _half_offsets(tile: Any, n: int, m: int) -> int:
     return (n + m) // 2 + 3 * size_of(tile)[0]
 
 
 @inline
 def band_room(tile: Any, n: int, m: int) -> int:
-    return (2 + 2 * _half_weights(tile, n, m)) * size_of(tile)[1] + 16
+    return (2 + 4 * _half_offsets(tile, n, m)) * size_of(tile)[1] + 16
 
 
 @inline
-def _weight_place(tile: Any, n: int, m: int, offset: int) -> int:
+def _place_of(tile: Any, n: int, m: int, offset: int) -> int:
     # j - i falls by two from one row of a tile to the next, so odd and even offsets lie apart.
     rows, width = size_of(tile)
     rank = m + 2 * rows - offset
-    return ((rank & 1) * _half_weights(tile, n, m) + (rank >> 1)) * width
+    return ((rank & 1) * _half_offsets(tile, n, m) + (rank >> 1)) * width
 
 
 @inline
@@ -83,25 +83,27 @@ def make_band(tile: Any, rule: Any, window: float, lead: int, n: int, lengths: A
     for lane in range(width):
         least, most = _band_limits(n - lead, lengths[lane] - lead, window)
         room[lane], room[width + lane] = least, most
-        low, high, inner_low, inner_high = (
-            min(low, least),
-            max(high, most),
-            max(inner_low, least),
-            min(inner_high, most),
-        )
+        low, inner_low = min(low, least), max(inner_low, least)
+        high, inner_high = max(high, most), min(inner_high, most)
         m = max(m, lengths[lane])
     weights = ahead(room, 2 * width)
+    barriers = ahead(weights, 2 * _half_offsets(tile, n, m) * width)
+    start, stop = max(-n, low - 2 * rows) - 2 * rows, min(m, high) + 2 * rows
     if weight_of(rule, 0, 1) >= 0:
-        for offset in range(max(-n, low - 2 * rows) - 2 * rows, min(m, high) + 2 * rows):
-            place = _weight_place(tile, n, m, offset)
+        for offset in range(start, stop):
+            place = _place_of(tile, n, m, offset)
             for lane in range(width):
                 if lane and max(n, lengths[lane]) == max(n, lengths[lane - 1]):
                     weights[place + lane] = weights[place + lane - 1]
                 else:
                     weights[place + lane] = weight_of(rule, abs(offset), max(n, lengths[lane]))
     if window >= 1:
-        inner_low, inner_high = -FAR, FAR
-    return Band(low, high, inner_low, inner_high, room, weights, n, m)
+        return Band(low, high, -FAR, FAR, barriers, weights, n, m)
+    for offset in range(start, stop):
+        place = _place_of(tile, n, m, offset)
+        for lane in range(width):
+            barriers[place + lane] = 0.0 if (room[lane] <= offset) & (offset <= room[width + lane]) else math.inf
+    return Band(low, high, inner_low, inner_high, barriers, weights, n, m)
 
 
 @inline
@@ -114,7 +116,7 @@ def cell_at(tile: Any, swept: Any, table: Table, i: int, j: int) -> Cell:
         per_cell(tile, ahead(y.values, column), y.stride),
         per_row(tile, ahead(x.words, i), x.stride),
         per_cell(tile, ahead(y.words, column), y.stride),
-        per_cell(tile, ahead(band.weights, _weight_place(swept, band.n, band.m, j - i)), 0),
+        per_cell(tile, ahead(band.weights, _place_of(swept, band.n, band.m, j - i)), 0),
         table.features,
         table.words,
     )
@@ -134,11 +136,11 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
     latter, the strip ends as soon as all its cells exceed `cutoff`. `record`, unless None, gets every tile.
     """
     rows, width = size_of(tile)
-    band, numbers = table.band, row_numbers(tile)
+    band = table.band
     first, last, alive = span
     current = fill(tile, math.inf)
     if top <= 0:
-        start, diagonal = -top, where(abs(numbers + top) <= 0.0, 0.0, current)
+        start, diagonal = -top, where(abs(row_numbers(tile) + top) <= 0.0, 0.0, current)
     else:
         start = max(first, top + band.low)
         diagonal = shift_in(current, ahead(row, (start - 1) * width))
@@ -151,8 +153,8 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
         diagonal = up
         if t < plain_from or t > plain_to:
             if t < plain_from or t > top + band.inner_high:
-                limits, offset = per_column(tile, band.of_lanes, width), (t - top) - (numbers + numbers)
-                current = where((limits[0] <= offset) & (offset <= limits[1]), current, math.inf)
+                barriers = ahead(band.barriers, _place_of(tile, band.n, band.m, t - top))
+                current = max(current, per_cell(tile, barriers, 0)[0])
             if t >= alive + rows and not any_lane(min(current, up) <= cutoff):
                 stop = t + 1
         store_last_row(ahead(row, (t - rows + 1) * width), current)

@@ -52,7 +52,8 @@ def _settings() -> dict[Any, Any]:
     return {
         "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
         "font.size": 7, "axes.titlesize": 7, "xtick.labelsize": 6.5, "ytick.labelsize": 6.5,
-        "axes.linewidth": 0.5, "xtick.major.width": 0.5, "ytick.major.width": 0.5, "xtick.major.size": 2, "ytick.major.size": 2,
+        "axes.linewidth": 0.5, "xtick.major.width": 0.5, "ytick.major.width": 0.5,
+        "xtick.major.size": 2, "ytick.major.size": 2,
         "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True, "axes.labelpad": 2,
         "text.parse_math": False, "text.usetex": False,
         "pdf.fonttype": 42,  # publishers reject Type 3
@@ -155,7 +156,7 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
 
 
 def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[float]]:
-    """Each panel's (row, column), and each row's height in inches. One column of a page takes the groups one under another."""
+    """Each panel's (row, column), and each row's height in inches. A narrow figure stacks its groups."""
     stack, count, columns = len(meta["heights"]), len(meta["panels"]), meta["columns"]
     if width < 5 and columns > 1 and stack == 2:
         return [divmod(k, 2) for k in range(count)], [1.05] * (count // 2)

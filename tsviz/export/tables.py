@@ -13,8 +13,9 @@ from tsviz.figures.theme import plain
 from tsviz.studies.result import Row
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}",
-    "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\r": " ",
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
+    "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\r": " ",
     "ε": r"$\varepsilon$", "α": r"$\alpha$", "ν": r"$\nu$", "λ": r"$\lambda$",
 }  # fmt: skip
 

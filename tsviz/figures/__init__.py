@@ -10,8 +10,8 @@ from tsviz.figures.robustness import damaged_series, noise_curves, survival
 from tsviz.figures.tuning import tuning_curves, tuning_grid
 
 __all__ = [
-    "alignments", "balance", "confusion", "cost_shares", "critical_difference", "damaged_series", "descriptors", "envelope",
-    "haar", "maps", "matrices", "neighbours", "neighbours_of_mistake", "noise_curves", "paths", "scatter", "scrubber",
-    "series_by_class", "standings", "survival", "symbols", "timing", "truth", "truth_curves", "tuning_curves", "tuning_grid",
-    "votes", "word",
+    "alignments", "balance", "confusion", "cost_shares", "critical_difference", "damaged_series", "descriptors",
+    "envelope", "haar", "maps", "matrices", "neighbours", "neighbours_of_mistake", "noise_curves", "paths", "scatter",
+    "scrubber", "series_by_class", "standings", "survival", "symbols", "timing", "truth", "truth_curves",
+    "tuning_curves", "tuning_grid", "votes", "word",
 ]  # fmt: skip

@@ -67,7 +67,10 @@ def neighbours_of_mistake(result: Mistake) -> go.Figure:
     """The query aligned with its wrong neighbour, and with its nearest right one."""
     sheet = Sheet("Mistake", (220,), 2)
     for side, (pair, alignment) in result.sides.items():
-        title = f"Nearest {side} neighbour: {shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {alignment.distance:.4g}"
+        title = (
+            f"Nearest {side} neighbour: "
+            f"{shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {alignment.distance:.4g}"
+        )
         draw_links(
             sheet.panel(title, TIME, VALUE),
             pair.x,

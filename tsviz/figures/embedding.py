@@ -26,7 +26,10 @@ def maps(result: Embedding) -> go.Figure:
             "n/a" if score is None else f"{score:.2f}" for score in (found.silhouette, found.trustworthiness)
         )
         accuracy = "n/a" if found.accuracy is None else f"{found.accuracy:.1%}"
-        title = f"{shortened(name, 44)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, trustworthiness {trust}"
+        title = (
+            f"{shortened(name, 44)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, "
+            f"trustworthiness {trust}"
+        )
         panel = sheet.panel(title, f"{method} 1", f"{method} 2")
         for place in np.unique(codes % _STYLES).tolist():
             at = np.flatnonzero(codes % _STYLES == place)

@@ -25,7 +25,10 @@ def scatter(result: Benchmark, method: str | None = None) -> go.Figure:
     )
     for other in [each for each in ranks.order if each != ours][:_MOST_SCATTERS]:
         row, name = ranks.versus(ours, other), ranks.methods[other]
-        title = f"Win/tie/loss {row['wins']}/{row['ties']}/{row['losses']}\nTwo-sided p = {row['p (two-sided)']:.3g}\nWith Holm's correction {row['p (Holm)']:.3g}"
+        title = (
+            f"Win/tie/loss {row['wins']}/{row['ties']}/{row['losses']}\nTwo-sided p = "
+            f"{row['p (two-sided)']:.3g}\nWith Holm's correction {row['p (Holm)']:.3g}"
+        )
         panel = sheet.panel(title, f"{shortened(ranks.methods[ours])} (%)", f"{shortened(name)} (%)")
         panel.segments(low, low, 102, 102, "equal", Style(INK, dash="dot"))
         panel.markers(

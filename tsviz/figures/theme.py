@@ -1,4 +1,4 @@
-"""One look for every figure. The colours are from Okabe and Ito's and Paul Tol's colour-blind-safe sets, and suit light and dark pages."""
+"""One look for light and dark pages, from the colour-blind-safe sets of Okabe and Ito, and of Paul Tol."""
 
 import html
 from collections.abc import Mapping
@@ -15,10 +15,11 @@ BLUES: list[list[Any]] = [[0, "#f1f6fb"], [0.5, "#7fb6dc"], [1, "#08519c"]]
 SYMBOL_COLOURS = ["#2166ac", "#5a9fcd", "#b5d7e8", "#dddddd", "#fbc9ac", "#e58267", "#b2182b"]
 
 _METHOD_COLOURS = {
-    "DTW": "#0072B2", "shapeDTW": "#009E73", "MPDTW": "#D55E00", "DDTW": "#56B4E9", "WDTW": "#6f5fc6", "ADTW": "#E69F00",
-    "LCSS": "#999933", "ERP": "#44AA99", "MSM": "#CC79A7", "TWE": "#AA4499", "Euclidean": "#8a8a8a", "LB_Keogh": "#b59f5b",
-    "DTD": "#4477AA", "CID": "#CC6677", "SIMshape": "#77AADD", "SIMscl": "#a83a6b", "Vote": "#8e44ad",
-    "MiniRocket": "#EE6677", "WEASEL": "#c9a800", "BOSS": "#228833", "ResNet": "#33BBEE",
+    "DTW": "#0072B2", "shapeDTW": "#009E73", "MPDTW": "#D55E00", "DDTW": "#56B4E9", "WDTW": "#6f5fc6",
+    "ADTW": "#E69F00", "LCSS": "#999933", "ERP": "#44AA99", "MSM": "#CC79A7", "TWE": "#AA4499",
+    "Euclidean": "#8a8a8a", "LB_Keogh": "#b59f5b", "DTD": "#4477AA", "CID": "#CC6677", "SIMshape": "#77AADD",
+    "SIMscl": "#a83a6b", "Vote": "#8e44ad", "MiniRocket": "#EE6677", "WEASEL": "#c9a800", "BOSS": "#228833",
+    "ResNet": "#33BBEE",
 }  # fmt: skip
 _CYCLE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#6f5fc6", "#999933", "#8a8a8a"]
 _MARKERS = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"]

@@ -143,7 +143,8 @@ class Measure:
             )
         if shortest < self.least_length:
             raise InputError(
-                f"{self.name} needs series of at least {self.least_length} points, and one has {shortest}. Use another measure."
+                f"{self.name} needs series of at least {self.least_length} points, and one has {shortest}. "
+                "Use another measure."
             )
 
     def align(self, x: Any, y: Any, resolution: int = 0) -> Alignment:

@@ -107,8 +107,12 @@ class Warping(Elastic, abstract=True):
         return Collection.join(described)
 
     def _checked_description(self, x: np.ndarray) -> np.ndarray:
+        try:
+            described = self.describe(x.copy())
+        except Exception as error:  # the user's own code
+            raise InputError(f"{self.name}.describe raised {type(error).__name__}: {error}") from error
         name = f"What {self.name}.describe returned"
-        features = as_series(as_numbers(self.describe(x.copy()), name).T, name)
+        features = as_series(as_numbers(described, name).T, name)
         if features.shape[1] != len(x):
             raise InputError(f"{name} has {features.shape[1]} rows for {len(x)} points. Return one row a point.")
         return features

@@ -31,7 +31,7 @@ def moves(scale: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def scale_codes(series: Collection) -> np.ndarray:
-    """(scales from the coarsest, series): first direction times the number of moves. NaN past a series' finest scale."""
+    """(scales from the coarsest, series): first direction times the number of moves; NaN past the finest."""
     codes = np.full((int(series.lengths.max() - 1).bit_length() - 1, len(series)), np.nan, np.float32)
     for members, block in series.by_length():
         for level, scale in enumerate(haar_scales(block[:, 0])):

@@ -77,9 +77,8 @@ def param(
 ) -> Any:
     """Declare a field of a measure. The default's type (float, int or str) is the parameter's.
 
-    `slider` is the range that the app offers, and `grid` the values that `tune` tries, the
-    preferred first. `concave`
-    promises that the distance is concave in this parameter, which lets a sweep skip most pairs.
+    `slider` is the range that the app offers, and `grid` the values that `tune` tries, the preferred first.
+    `concave` promises that the distance is concave in this parameter, which lets a sweep skip most pairs.
     """
     low, high = within or (at_least, math.inf)
     if slider is None and not choices:

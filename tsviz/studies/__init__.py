@@ -13,6 +13,6 @@ from tsviz.studies.tuning import tune
 from tsviz.studies.vote import ballot
 
 __all__ = [
-    "ballot", "benchmark", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake", "noise", "overview",
-    "patterns", "scales", "scrub", "stress", "truth_errors", "tune",
+    "ballot", "benchmark", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake", "noise",
+    "overview", "patterns", "scales", "scrub", "stress", "truth_errors", "tune",
 ]  # fmt: skip

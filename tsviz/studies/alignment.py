@@ -128,10 +128,16 @@ class Comparison(Result):
         remark = " Measures without a path stretch the shorter series linearly." * stretched
         if apart is None:
             row = self.rows()[0]
-            return f"{subject}, {row['measure']} gives {row['distance']:.4g}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
+            return (
+                f"{subject}, {row['measure']} gives "
+                f"{row['distance']:.4g}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
+            )
         if not apart.any():
             return f"{subject}, the paths stay within {self.tolerance} points of each other.{remark}"
-        return f"{subject}, the paths are over {self.tolerance} points apart on {apart.mean():.0%} of x, marked in yellow.{remark}"
+        return (
+            f"{subject}, the paths are over {self.tolerance} points apart on {apart.mean():.0%} of x, "
+            f"marked in yellow.{remark}"
+        )
 
 
 def compare(
@@ -169,7 +175,10 @@ class Scrub(Result):
 
     def sentence(self) -> str:
         warps = [row["mean warp"] for row in self.rows()]
-        return f"Over {len(warps)} values of {self.parameter}, {self.measure.name}'s mean warp ranges from {min(warps):.1f} to {max(warps):.1f} points."
+        return (
+            f"Over {len(warps)} values of {self.parameter}, "
+            f"{self.measure.name}'s mean warp ranges from {min(warps):.1f} to {max(warps):.1f} points."
+        )
 
 
 def scrub(

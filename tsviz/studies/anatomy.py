@@ -108,7 +108,8 @@ class Patterns(Result):
         return [{"symbol": symbol, "share": float(share)} for symbol, share in zip(SYMBOLS, self.shares, strict=True)]
 
     def sentence(self) -> str:
-        return f'Point {self.point} is spelled "{self.word}", and shape makes {self.shape_share:.1%} of the cost along the path to y.'
+        share = f"shape makes {self.shape_share:.1%} of the cost along the path to y"
+        return f'Point {self.point} is spelled "{self.word}", and {share}.'
 
 
 def patterns(
@@ -147,7 +148,10 @@ class Descriptor(Result):
 
     def sentence(self) -> str:
         apart = np.sqrt(((self.of_x - self.of_y) ** 2).sum())
-        return f"Point {self.point} of x is matched with point {self.match} of y; their {self.measure.descriptor} descriptors are {apart:.3g} apart."
+        return (
+            f"Point {self.point} of x is matched with point {self.match} of y; "
+            f"their {self.measure.descriptor} descriptors are {apart:.3g} apart."
+        )
 
 
 def descriptor(
@@ -195,8 +199,10 @@ class Scales(Result):
 
     def sentence(self) -> str:
         return (
-            f"{sum(row['match'] for row in self.rows())} of {len(self.scales)} scales match, so S = {self.similarity:.2f}; the complexity factor is "
-            f"{self.complexity_factor:.3g} and LB_Keogh {self.lb_keogh:.3g}, so SIMscl = (2 − S) × CF × LB_Keogh = {self.distance:.3g}."
+            f"{sum(row['match'] for row in self.rows())} of {len(self.scales)} scales match, "
+            f"so S = {self.similarity:.2f}; the complexity factor is "
+            f"{self.complexity_factor:.3g} and LB_Keogh {self.lb_keogh:.3g}, "
+            f"so SIMscl = (2 − S) × CF × LB_Keogh = {self.distance:.3g}."
         )
 
 

@@ -39,7 +39,7 @@ def installed_baselines() -> list[str]:
 
 @dataclass(frozen=True)
 class Baseline(Classifier):
-    """One of `BASELINES` with aeon's defaults and a fixed seed. Unequal lengths are stretched to the longest in training."""
+    """One of `BASELINES`, seeded, with aeon's defaults. All series are stretched to the longest in training."""
 
     kind: str
 

@@ -28,7 +28,10 @@ class Overview(Result):
         span = f"{lengths.min():,}" + f" to {lengths.max():,}" * (data.collection.length is None)
         channels = f" in {len(data.channels)} channels" * (len(data.channels) > 1)
         classes = {0: "no classes", 1: "one class"}.get(len(data.classes), f"{len(data.classes):,} classes")
-        return f"{data.name} has {len(data):,} series of {span} points{channels}, with {classes}: {len(data.train):,} for training and {len(data.test):,} for testing."
+        return (
+            f"{data.name} has {len(data):,} series of {span} points{channels}, with {classes}: "
+            f"{len(data.train):,} for training and {len(data.test):,} for testing."
+        )
 
 
 def overview(data: Dataset, channel: int | str = 0, *, progress: Progress = None) -> Overview:

@@ -70,7 +70,10 @@ class Embedding(Result):
         if len(scores) < 2:
             return text + "."
         best = tied_for_best(scores)
-        return f"{text}; the nearest neighbour shares a series' class most often under {listed(best)} ({scores[best[0]]:.1%})."
+        return (
+            f"{text}; the nearest neighbour shares a series' class most often under "
+            f"{listed(best)} ({scores[best[0]]:.1%})."
+        )
 
 
 def embed(
@@ -83,7 +86,7 @@ def embed(
     *,
     progress: Progress = None,
 ) -> Embedding:
-    """Maps of at most `sample` series, all turned to face the same way. The perplexity is lowered to fit a small set."""
+    """Maps of at most `sample` series, all facing one way. The perplexity is lowered to fit a small set."""
     require_whole("sample", sample, 3)
     require_whole("seed", seed)
     if method not in METHODS:

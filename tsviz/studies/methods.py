@@ -38,7 +38,7 @@ def labelled_methods(methods: Any) -> dict[str, Method]:
 
 
 def classify(data: Dataset, method: Any, k: int = 1, *, progress: Progress = None) -> Classification:
-    """Classify the test split: by its k nearest training series under a measure, or by a classifier such as `Vote()`."""
+    """Classify the test split by its k nearest training series under a measure, or by a classifier."""
     if not isinstance(data, Dataset):
         raise InputError("classify takes a dataset. Make one with tsviz.load, which also accepts arrays.")
     method = as_method(method)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsviz.data import Dataset
 from tsviz.measures import Alignment, Measure, as_measure, label
-from tsviz.progress import Progress, span
+from tsviz.progress import Progress, stages
 from tsviz.studies.alignment import Pair, nearest_other
 from tsviz.studies.result import Result, Row
 from tsviz.studies.standings import Leaderboard
@@ -54,7 +54,10 @@ class Mistake(Result):
         pair, alignment = next(iter(self.sides.values()))
         query = f"Under {label(self.measure)}, {pair.data.describe(pair.indices[0])}"
         if self.margin is None:
-            return f"{query} has no training series of {'another' if 'right' in self.sides else 'its own'} class to be compared with."
+            return (
+                f"{query} has no training series of "
+                f"{'another' if 'right' in self.sides else 'its own'} class to be compared with."
+            )
         if self.margin <= 0:
             verdict = (
                 "is as near to a wrong neighbour as to a right one"
@@ -63,7 +66,10 @@ class Mistake(Result):
             )
             return f"{query} {verdict} (margin {self.margin:.3g})."
         share = f", or {self.margin / alignment.distance:.0%}" if alignment.distance else ""
-        return f"{query} is nearer to {pair.data.describe(pair.indices[1])} than to any of its own class, by a margin of {self.margin:.3g}{share}."
+        return (
+            f"{query} is nearer to {pair.data.describe(pair.indices[1])} than to any of its own class, "
+            f"by a margin of {self.margin:.3g}{share}."
+        )
 
 
 def mistake(
@@ -78,18 +84,10 @@ def mistake(
     """A series aligned with its nearest training series of the `predicted` (or any other) class, and of its own."""
     measure, labels = as_measure(measure), data.require_classes("Explaining a mistake")
     own = labels[data.train] == labels[data.index(series)]
+    wrong = ~own if predicted is None else labels[data.train] == predicted
     sides = {}
-    for place, (side, among) in enumerate(
-        {"wrong": ~own if predicted is None else labels[data.train] == predicted, "right": own}.items()
-    ):
+    for (side, among), report in stages([("wrong", wrong), ("right", own)], progress):
         if among.any():
-            pair = Pair.of(
-                data,
-                (
-                    series,
-                    nearest_other(data, series, measure, data.train[among], span(progress, place / 2, (place + 1) / 2)),
-                ),
-                channel,
-            )
+            pair = Pair.of(data, (series, nearest_other(data, series, measure, data.train[among], report)), channel)
             sides[side] = pair, pair.align(measure)
     return Mistake(measure, sides)

@@ -13,6 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tsviz.data.options import ReadOptions
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.errors import InputError, unknown
@@ -53,7 +55,7 @@ def table1() -> Published:
 
 
 def paper_accuracy(dataset: str, spec: str) -> float | None:
-    """Table 1's figure for a method set as in the paper. Its DDTW and WDTW columns match no setting on the archive's split."""
+    """Table 1's figure for a method set as in the paper. No setting gives its DDTW and WDTW columns."""
     columns = {
         ShapeDTW().spec: "shapeDTW",
         MPDTW().spec: "MPDTW",
@@ -65,7 +67,6 @@ def paper_accuracy(dataset: str, spec: str) -> float | None:
 
 @cache
 def _bake_off(name: str, resamples: int) -> Published:
-    import numpy as np
     from aeon.benchmarking import published_results
 
     loader = getattr(published_results, f"load_classification_bake_off_{name.removeprefix('bakeoff')}_results")
@@ -73,17 +74,17 @@ def _bake_off(name: str, resamples: int) -> Published:
         results = loader(num_resamples=resamples)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"The {SOURCES[name]} could not be downloaded. Go online, or add its results as a CSV of datasets by methods."
+            f"The {SOURCES[name]} could not be downloaded. "
+            "Go online, or add its results as a CSV of datasets by methods."
         ) from error
+    held = min(np.size(values) for scores in results.values() for values in scores.values())
+    if held < resamples:
+        raise InputError(f"The {SOURCES[name]} has only {held} resamples. Use no more than that.")
     means = {
-        method: {dataset: float(np.mean(values)) for dataset, values in scores.items()}
+        method: {dataset: float(np.mean(values)) for dataset, values in scores.items() if not np.isnan(values).any()}
         for method, scores in results.items()
     }
-    return Published(
-        SOURCES[name],
-        {method: {d: v for d, v in scores.items() if v == v} for method, scores in means.items()},
-        resamples,
-    )
+    return Published(SOURCES[name], means, resamples)
 
 
 def published(source: Any, resamples: int = 1) -> Published:
@@ -108,6 +109,7 @@ def published(source: Any, resamples: int = 1) -> Published:
                 accuracies[table.names[column]] = scores
     if not accuracies or len(set(datasets)) < len(datasets):
         raise InputError(
-            f"{file.path.name} needs a header of methods, a column that names each dataset once, and accuracies from 0 to 1."
+            f"{file.path.name} needs a header of methods, a column that names each dataset once, "
+            "and accuracies from 0 to 1."
         )
     return Published(file.path.stem, accuracies, resamples)

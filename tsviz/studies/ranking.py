@@ -139,7 +139,8 @@ class Benchmark(Result):
         shared = [row for row in self.rows() if None not in row.values()]
         if len(methods) < 2 or len(shared) < 2:
             raise InputError(
-                f"Ranks need at least 2 methods and 2 datasets that they all share; there are {len(methods)} and {len(shared)}. Add more."
+                "Ranks need at least 2 methods and 2 datasets that they all share; "
+                f"there are {len(methods)} and {len(shared)}. Add more."
             )
         scores = np.array([[row[method] for method in methods] for row in shared])
         pairs = list(itertools.combinations(range(len(methods)), 2))
@@ -164,6 +165,7 @@ class Benchmark(Result):
         verdict = "no clear winner" if beaten < len(others) else "a clear winner"
         splits = f", as means over {self.resamples} resamples" * (self.resamples > 1)
         return (
-            f"On the {len(ranks.datasets)} datasets that all methods share{splits}, there is {verdict}: {ranks.methods[best]} has the best "
+            f"On the {len(ranks.datasets)} datasets that all methods share{splits}, there is {verdict}: "
+            f"{ranks.methods[best]} has the best "
             f"mean rank ({ranks.means[best]:.2f}) and is significantly ahead of {beaten} of the {len(others)} others."
         )

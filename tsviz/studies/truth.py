@@ -36,7 +36,10 @@ class KnownTruth(Result):
 
     def sentence(self) -> str:
         best = tied_for_best({name: -self.error(name) for name in self.measures})
-        return f"Closest to the true path on this series: {listed(best)}, off by {self.error(best[0]):.2f} points on average."
+        return (
+            "Closest to the true path on this series: "
+            f"{listed(best)}, off by {self.error(best[0]):.2f} points on average."
+        )
 
 
 def known_truth(
@@ -51,7 +54,7 @@ def known_truth(
     *,
     progress: Progress = None,
 ) -> KnownTruth:
-    """Warp a series' time by `strength` and its amplitude by `rescale`, both smoothly, and align it with the original."""
+    """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
     check_level("warp", strength)
     check_level("scale", rescale)
     require_whole("seed", seed)
@@ -83,7 +86,10 @@ class TruthErrors(Result):
         means = ", ".join(
             f"{name} {errors.mean():.2f}" for name, errors in zip(self.measures, self.errors, strict=True)
         )
-        return f"Mean error in points over {self.errors.shape[2]} series and all strengths: {means}. Bands are one standard error."
+        return (
+            f"Mean error in points over {self.errors.shape[2]} series and all strengths: {means}. "
+            "Bands are one standard error."
+        )
 
 
 def truth_errors(

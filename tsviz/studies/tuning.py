@@ -24,15 +24,14 @@ _MOST_SETTINGS = 5000
 
 
 def leave_one_out(data: Dataset, measures: Sequence[Measure], progress: Progress) -> tuple[np.ndarray, float]:
-    """Each measure's 1-NN accuracy within the training split, and the time that took. Nothing else of `data` is read."""
+    """Each measure's 1-NN accuracy within the training split, and the time taken. No test series is read."""
     labels, train = data.require_classes("Tuning", test=False)[data.train], data.collection.take(data.train)
 
     def compute() -> list[np.ndarray]:
         for kind in dict.fromkeys(map(type, measures)):
             compile_for(kind)
         began = time.perf_counter()
-        with cache.bypassed():
-            return [nearest_under_each(train, measures, progress=progress), np.array(time.perf_counter() - began)]
+        return [nearest_under_each(train, measures, progress=progress), np.array(time.perf_counter() - began)]
 
     key = "leave one out", train.digest(), [measure.spec for measure in measures]
     neighbours, seconds = (
@@ -53,7 +52,8 @@ def grid_of(measure: Measure, grid: Grid) -> dict[str, Sequence[Any]]:
         or math.prod(map(len, grid.values())) > _MOST_SETTINGS
     ):
         raise InputError(
-            f"A grid lists values for each parameter, as in {{'alpha': [0.02, 0.22]}}, and makes at most {_MOST_SETTINGS:,} settings."
+            f"A grid lists values for each parameter, as in {{'alpha': [0.02, 0.22]}}, "
+            f"and makes at most {_MOST_SETTINGS:,} settings."
         )
     return dict(grid)
 
@@ -133,13 +133,8 @@ def tune(
         raise InputError("No dataset is chosen. Choose at least one.")
     values = grid_of(measure, grid)
     settings = settings_of(measure, values)
-    scores, seconds = zip(
-        *(
-            leave_one_out(each, settings, report)
-            for each, report in stages(datasets, span(progress, 0, 0.4 if test else 1))
-        ),
-        strict=True,
-    )
+    steps = stages(datasets, span(progress, 0, 0.4 if test else 1))
+    scores, seconds = zip(*(leave_one_out(each, settings, report) for each, report in steps), strict=True)
     tuning = Tuning([each.name for each in datasets], list(values), settings, np.array(scores), sum(seconds))
     if not test:
         return tuning

@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -99,7 +98,7 @@ def _lead(totals: np.ndarray) -> np.ndarray:
 
 
 def _poll(data: Dataset, voter: Voter, queries: Collection, progress: Progress) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each query's nearest training series, its distance, and the time taken. A voter abstains (-1) on a series too short for it."""
+    """Each query's nearest training series (-1 if too short for the voter), its distance, and the time taken."""
     neighbours, distances = np.full(len(queries), -1), np.full(len(queries), np.nan)
     if not len(able := np.flatnonzero(queries.lengths >= voter.measure.least_length)):
         return neighbours, distances, 0.0
@@ -139,7 +138,10 @@ class Ballot(Result):
 
     def sentence(self) -> str:
         winner, share = next(iter(self.shares().items()))
-        return f"{len(self.voters)} measures vote on {self.data.describe(self.series)}: class {winner} wins with {share:.0%} of the weight."
+        return (
+            f"{len(self.voters)} measures vote on {self.data.describe(self.series)}: "
+            f"class {winner} wins with {share:.0%} of the weight."
+        )
 
 
 def ballot(data: Dataset, series: int, *, progress: Progress = None) -> Ballot:
@@ -147,6 +149,6 @@ def ballot(data: Dataset, series: int, *, progress: Progress = None) -> Ballot:
     query = Collection.single(data.collection[data.index(series)])
     voters = Vote().learn(data, span(progress, 0, 0.9))
     polls = [_poll(data, voter, query, report) for voter, report in stages(voters, span(progress, 0.9, 1))]
-    neighbours, distances = (np.concatenate([poll[part] for poll in polls]) for part in (0, 1))  # type: ignore[call-overload]
-    cast: Any = neighbours >= 0
+    neighbours, distances = np.concatenate([poll[0] for poll in polls]), np.concatenate([poll[1] for poll in polls])
+    cast = neighbours >= 0
     return Ballot(data, series, list(itertools.compress(voters, cast)), neighbours[cast], distances[cast])

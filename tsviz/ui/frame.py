@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
 from tsviz.ui import sidebar, state, text
 
+_COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 0.6rem 2rem 3rem; max-width: 1700px }
 [data-testid="stHeader"] { background: transparent; pointer-events: none }
@@ -36,11 +38,10 @@ def _menu(script: Path) -> None:
 
 
 @contextmanager
-def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[sidebar.Choices]:
-    """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs."""
-    st.set_page_config(
-        page_title=f"{title} · tsviz", page_icon=str(Path(__file__).with_name("icon.svg")), layout="wide"
-    )
+def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
+    """A page without the sidebar. Gives the place for notices, and the chosen view."""
+    icon = str(Path(__file__).with_name("icon.svg"))
+    st.set_page_config(page_title=f"{title} · tsviz", page_icon=icon, layout="wide")
     st.html(_STYLE)
     _menu(Path(script))
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
@@ -48,10 +49,21 @@ def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> It
         st.caption(purpose)
         view = state.segments("View", title.lower(), views, label_visibility="collapsed") if views else ""
     notice = st.empty()
-    token = on_compile.set(
-        lambda: notice.info("Compiling for this processor. This takes a few seconds, once; later starts skip it.")
-    )
+    token = on_compile.set(lambda: notice.info(_COMPILING))
     try:
+        yield notice, view
+    except InputError as error:
+        text.refuse(error)
+    finally:
+        on_compile.reset(token)
+    notice.empty()
+    state.write_url()
+
+
+@contextmanager
+def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[sidebar.Choices]:
+    """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs."""
+    with frame(script, title, purpose, views) as (notice, view):
         try:
             choices = sidebar.draw(notice, view)
         except InputError as error:
@@ -59,12 +71,6 @@ def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> It
             st.stop()
         state.write_url()
         yield choices
-    except InputError as error:
-        text.refuse(error)
-    finally:
-        on_compile.reset(token)
-    notice.empty()
-    state.write_url()
 
 
 def open_in_align(pair: tuple[int, int], measure: object = None) -> None:

@@ -32,16 +32,16 @@ def series(data: Dataset, name: str, default: int) -> int:
     return int(index)
 
 
+def _draw_pair(count: int) -> None:
+    drawn = random.sample(range(count), min(2, count))
+    state.put(x=drawn[0], y=drawn[-1])
+
+
 def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
     data, measure = choices.data, measure or choices.measures[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         x, y = (series(data, name, default) for name, default in zip("xy", default_pair(data), strict=True))
-        st.button(
-            "Random pair",
-            on_click=lambda: state.put(
-                **dict(zip("xy", random.sample(range(len(data)), min(2, len(data))), strict=False))
-            ),
-        )
+        st.button("Random pair", on_click=_draw_pair, args=(len(data),))
         nearest = st.button(
             "Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}")
         )

@@ -13,10 +13,12 @@ from cachetools import LRUCache
 from tsviz.data import Dataset
 from tsviz.progress import Progress
 from tsviz.recipes import Recipe
+from tsviz.studies.methods import seconds_for_pairs
 from tsviz.studies.result import Result
 from tsviz.ui import state
 
 PATIENCE_SECONDS = 30
+_DISTANCES_AN_ALIGNMENT = 12  # it sweeps its table up to three times, on one core and in a narrow tile
 Outcome = TypeVar("Outcome", bound=Result)
 
 
@@ -54,7 +56,7 @@ def study(
     on_update: Any = None,
     **arguments: Any,
 ) -> Run[Outcome]:
-    """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length, not count, drives it."""
+    """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length drives it."""
     recipe = Recipe.of(function, data, arguments)
     recent = st.session_state.setdefault("recent", LRUCache(6))
     if (key := recipe.to_json()) not in recent:
@@ -65,6 +67,13 @@ def study(
                 data, **arguments, progress=progress, **({"on_update": on_update} if on_update else {})
             )
     return Run(recent[key], recipe)
+
+
+def of_pairs(function: Callable[..., Outcome], data: Dataset, count: int = 1, **arguments: Any) -> Run[Outcome]:
+    """A study that makes about `count` alignments under each measure."""
+    measures = arguments.get("measures") or [arguments["measure"]]
+    seconds = seconds_for_pairs(data, measures, count * _DISTANCES_AN_ALIGNMENT)
+    return study(function, data, seconds=seconds, shorten=True, **arguments)
 
 
 def _duration(seconds: float) -> str:

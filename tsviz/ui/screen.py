@@ -26,9 +26,8 @@ def _png(trace: dict[str, Any], upwards: bool) -> str:
         ]
     )
     image, file = Image.fromarray(np.nan_to_num(1.5 + levels * 62).astype(np.uint8)), io.BytesIO()
-    image.putpalette(
-        bytes(4) + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA"
-    )  # entry 0, for NaN, is clear
+    clear_for_nan = bytes(4)
+    image.putpalette(clear_for_nan + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA")
     enlarge = max(1, 400 // max(image.size))  # so that the browser does not blur a small one
     image.resize((image.width * enlarge, image.height * enlarge), Image.Resampling.NEAREST).save(
         file, "PNG", compress_level=1

@@ -108,21 +108,17 @@ def table(rows: list[Row], name: str, **options: Any) -> Any:
     return shown
 
 
+def _number_format(sizes: list[float]) -> str:
+    if min(sizes) < 5e-4:
+        return "%.2g"
+    return "%.0f" if all(size > 1 and size.is_integer() for size in sizes) else "%.3f"
+
+
 def _formats(rows: list[Row]) -> dict[str, Any]:
-    numbers = {
-        name: [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]]
-        for name in (rows[0] if rows else ())
-    }
     return {
-        name: st.column_config.NumberColumn(
-            format="%.2g"
-            if min(values) < 5e-4
-            else "%.0f"
-            if all(each > 1 and each.is_integer() for each in values)
-            else "%.3f"
-        )
-        for name, values in numbers.items()
-        if values
+        name: st.column_config.NumberColumn(format=_number_format(sizes))
+        for name in (rows[0] if rows else ())
+        if (sizes := [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]])
     }
 
 

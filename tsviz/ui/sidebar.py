@@ -1,7 +1,7 @@
 """The choices that all pages share: the data, its preparation, and the measures."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
@@ -13,19 +13,7 @@ from tsviz.measures.parameters import Parameter
 from tsviz.ui import sources, state
 
 _DEFAULT_SLOTS = [measure.key() for measure in PAPER_MEASURES]
-_OF_ONE_DATASET = (
-    "x",
-    "y",
-    "point",
-    "channel",
-    "channels",
-    "resample",
-    "sample",
-    "mistake",
-    "query",
-    "cell",
-    "first-class",
-)
+_OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample", "mistake", "query", "first-class")
 
 
 @dataclass(frozen=True)
@@ -109,9 +97,8 @@ def include(measure: object) -> None:
 def _settings(slot: str) -> dict[str, Any]:
     declared = available()[slot.partition("-")[0]].parameters()
     return {
-        name: state.read(f"{slot}.{name}", each.default, lambda text, each=each: each.parse("", text))
-        for name, each in declared.items()
-    }  # type: ignore[misc]
+        name: state.read(f"{slot}.{name}", each.default, partial(each.parse, name)) for name, each in declared.items()
+    }
 
 
 def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) -> None:

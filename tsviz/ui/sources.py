@@ -88,7 +88,8 @@ def for_recipe(options: dict[str, Any]) -> Dataset:
         return named(source)
     if files is None:
         raise InputError(
-            f"This recipe was made from {source or 'data in memory'}. Upload that data on the Dataset page, then come back."
+            f"This recipe was made from {source or 'data in memory'}. "
+            "Upload that data on the Dataset page, then come back."
         )
     options.pop("test", None)
     return load(files.files, **options)

@@ -27,7 +27,8 @@ def read_memory(source: Any, options: ReadOptions) -> Raw:
         return layouts.interpret(tables.of_frame(source), options)
     if isinstance(source, dict) or not np.iterable(source):
         raise InputError(
-            f"A {type(source).__name__} cannot be loaded. Give a name, a path, an array, a list of series or a DataFrame."
+            f"A {type(source).__name__} cannot be loaded. "
+            "Give a name, a path, an array, a list of series or a DataFrame."
         )
     if getattr(source, "ndim", 1) > 1 or not len(members := list(source)) or np.isscalar(members[0]):
         return _of_array(as_numbers(source, "The data").copy(), options)
@@ -63,7 +64,8 @@ def _npy(stream: Any) -> np.ndarray:
         )(stream)
         if dtype.hasobject:
             raise InputError(
-                "It holds pickled objects, which could run code and are never loaded. Save numbers padded with NaN, and labels as text."
+                "It holds pickled objects, which could run code and are never loaded. "
+                "Save numbers padded with NaN, and labels as text."
             )
         require_within("values", math.prod(shape) * max(1, dtype.itemsize // 8))
         stream.seek(0)

@@ -56,7 +56,8 @@ def read(source: Any, options: ReadOptions, labels: Any) -> Raw:
     if len(files) == 1:
         raw = _read_file(files[0], options)
     elif pair := _pair(files):
-        raw = train_and_test(*(_read_file(file, options) for file in pair), *(str(file.path) for file in pair))  # type: ignore[call-arg,arg-type]
+        train, test = pair
+        raw = train_and_test(_read_file(train, options), _read_file(test, options), str(train.path), str(test.path))
     else:
         raw = _file_a_series(files, options)
     if labels is None:
@@ -74,12 +75,11 @@ def _with_labels(raw: Raw, labels: Any) -> Raw:
 
 
 def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Raw:
-    if (train.facts.get("layout"), train.facts.get("label")) != (
-        test.facts.get("layout"),
-        test.facts.get("label"),
-    ) and (train.facts.get("columns") == test.facts.get("columns")):
+    differing = {fact for fact in ("layout", "label", "columns") if train.facts.get(fact) != test.facts.get(fact)}
+    if differing and "columns" not in differing:
         raise InputError(
-            f"{train_name} and {test_name} seem to be laid out differently. Name the layout and the class column (label)."
+            f"{train_name} and {test_name} seem to be laid out differently. "
+            "Name the layout and the class column (label)."
         )
     whole = combine([train, test], [train_name, test_name])
     whole.in_test = np.arange(len(whole.series)) >= len(train.series)
@@ -90,11 +90,8 @@ def _read_file(file: File, options: ReadOptions, one_series: bool = False) -> Ra
     with _naming(str(file.path)):
         content = content_of(file)
         if file.suffix in (".ts", ".arff"):
-            return clean(
-                (tagged.read_ts if file.suffix == ".ts" else tagged.read_arff)(
-                    decode(content, options.encoding), options
-                )
-            )
+            reader = tagged.read_ts if file.suffix == ".ts" else tagged.read_arff
+            return clean(reader(decode(content, options.encoding), options))
         if file.suffix in (".npy", ".npz"):
             return clean(arrays.read_numpy(content, options, one_series))
         from tsviz.data.readers import layouts, tables
@@ -111,9 +108,8 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
     for file in files:
         if found := list(_SPLIT.finditer(file.path.stem)):
             rest = file.path.stem[: found[-1].start()] + file.path.stem[found[-1].end() :]
-            sides.setdefault((str(file.path.parent / (rest.strip("_- .") or "_")), file.suffix), {})[
-                found[-1][1].lower()
-            ] = file
+            shared = str(file.path.parent / (rest.strip("_- .") or "_"))
+            sides.setdefault((shared, file.suffix), {})[found[-1][1].lower()] = file
     pairs = sorted(
         (key for key in sides if len(sides[key]) == 2), key=lambda key: (len(key[0]), [*SUFFIXES, key[1]].index(key[1]))
     )
@@ -144,7 +140,7 @@ def _file_a_series(files: list[File], options: ReadOptions) -> Raw:
             )
     whole = combine(parts, [str(file.path) for file in files])
     whole.names, whole.facts["layout"] = [file.path.stem for file in files], "one file a series"
-    shared = len(os.path.commonprefix(folders))
+    shared = len(os.path.commonprefix(folders))  # noqa: RUF071 (lists of names, not text)
     if shared < depth and options.label is None:
         whole.labels, whole.facts["label"] = ["/".join(each[shared:]) for each in folders], "folder names"
     sides = [

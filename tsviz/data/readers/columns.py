@@ -154,13 +154,15 @@ def layout_of(table: Table, columns: Columns) -> str:
     if columns.ids and all(repeats(table, k) for k in columns.ids) and not many_points:
         if points and len(numeric) > 3:
             raise InputError(
-                f"{table.names[columns.ids[0]]} repeats, so a row could be a series or one observation. Say which (layout: rows or long)."
+                f"{table.names[columns.ids[0]]} repeats, so a row could be a series or one observation. "
+                "Say which (layout: rows or long)."
             )
         return "long"
     if keys:
         if len(numeric) == 1 or (table.header and not points and len(numeric) < 8 and rows > 20 * len(numeric)):
             raise InputError(
-                "Its rows look like single observations. Name the column that tells the series apart (id), or say layout: rows."
+                "Its rows look like single observations. "
+                "Name the column that tells the series apart (id), or say layout: rows."
             )
         return "rows"
     if len(numeric) == 1:
@@ -176,7 +178,8 @@ def layout_of(table: Table, columns: Columns) -> str:
         and not _class_like(table, numeric[-1])
     ):
         raise InputError(
-            f"Its {rows:,} rows of {len(numeric)} numbers could be one series a row or one a column. Say which (layout: rows or columns)."
+            f"Its {rows:,} rows of {len(numeric)} numbers could be one series a row or one a column. "
+            "Say which (layout: rows or columns)."
         )
     return "rows"
 
@@ -224,7 +227,8 @@ def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> 
         likely = likely or [k for k in aside if table.header is None or table.names[k].casefold() == "y"]
         if len(likely) > 1:
             raise InputError(
-                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none."
+                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. "
+                "Name one (label), or say label: none."
             )
         counted = named and all(re.fullmatch(r"\d+", table.names[k]) for k in numeric)
         columns.give(
@@ -232,10 +236,12 @@ def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> 
             likely[0] if likely else _numeric_class(table, numeric) if not named or (counted and not aside) else None,
         )
     for k in aside:
-        if k != columns.label:
-            columns.give("id", k) if k in table.text_columns and not columns.ids and not repeats(
-                table, k
-            ) else leave_out(table, columns, k)
+        if k == columns.label:
+            continue
+        if k in table.text_columns and not columns.ids and not repeats(table, k):
+            columns.give("id", k)
+        else:
+            leave_out(table, columns, k)
 
 
 def leave_out(table: Table, columns: Columns, column: int) -> None:
@@ -269,6 +275,7 @@ def _numeric_class(table: Table, numeric: list[int]) -> int | None:
             likely = [first, last]
     if len(likely) == 2 and not table.class_first:
         raise InputError(
-            "The class could be in the first column, in the last, or in neither. Say which (label: first, last or none)."
+            "The class could be in the first column, in the last, or in neither. Say which (label: "
+            "first, last or none)."
         )
     return likely[0] if likely else None

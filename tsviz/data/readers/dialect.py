@@ -83,7 +83,7 @@ def sniff(text: str, options: ReadOptions, archive_file: bool) -> Dialect:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that puts the most digits into numbers; the comma and the space, which also occur inside cells, lose ties."""
+    """The one that puts the most digits into numbers. Comma and space, which also occur in cells, lose ties."""
     starts = [line[:1000] for line in lines[-20:]]
 
     def digits(mark: str) -> int:
@@ -101,7 +101,8 @@ def _decimal(cells: list[str], separator: str) -> str:
     whole = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in numbers)
     if doubtful and ("," in doubtful[0] or separator == ";") and (whole or (separator != ";" and "," in doubtful[0])):
         raise InputError(
-            f"In {doubtful[0]!r}, the mark could be a decimal mark or group the thousands. Say which (decimal: point or comma)."
+            f"In {doubtful[0]!r}, the mark could be a decimal mark or group the thousands. Say which (decimal: "
+            "point or comma)."
         )
     return "comma" if doubtful and "," in doubtful[0] else "point"
 
@@ -183,6 +184,7 @@ def _is_header(row: list[str], below: list[list[str]], archive_file: bool) -> bo
         return True
     if numbers[0] == "0" and not words and not archive_file:
         raise InputError(
-            f"The first row counts {', '.join(numbers[:3])}, and could be column names or data. Say which (header: yes or no)."
+            f"The first row counts {', '.join(numbers[:3])}, and could be column names or data. "
+            "Say which (header: yes or no)."
         )
     return False

@@ -207,7 +207,8 @@ def _in_time_order(table: Table, columns: Columns, options: ReadOptions, key: np
     if (twice := same & (steps == 0)).any():
         first, second = order[twice.argmax() :][:2]
         raise InputError(
-            f"{table.row(first)} and {table.row(second).lower()} have the same {table.names[columns.time]} in one series. "
+            f"{table.row(first)} and {table.row(second).lower()} have the same "
+            f"{table.names[columns.time]} in one series. "
             "Remove one, name the column that tells the series apart (id), or keep the file's order (time: none)."
         )
     steps = steps[same]
@@ -232,7 +233,8 @@ def _gather(table: Table, columns: Columns, options: ReadOptions, key: np.ndarra
             if (differs := (codes != codes[firsts][key]) & (codes >= 0)).any():
                 row = int(differs.argmax())
                 raise InputError(
-                    f"{table.row(row)} has another {table.names[k]} than {table.row(firsts[key[row]]).lower()} of the same series. "
+                    f"{table.row(row)} has another {table.names[k]} than "
+                    f"{table.row(firsts[key[row]]).lower()} of the same series. "
                     "Give each series one, or name the column that tells the series apart (id)."
                 )
     values = _values(table, columns)
@@ -263,7 +265,8 @@ def _settle_the_rest(table: Table, columns: Columns, options: ReadOptions, key: 
     if columns.label is None and options.label is None and likely:
         if len(likely) > 1:
             raise InputError(
-                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. Name one (label), or say label: none."
+                f"Both {table.names[likely[0]]} and {table.names[likely[1]]} could hold the class. "
+                "Name one (label), or say label: none."
             )
         columns.give("label", likely[0])
     for k in [k for k in columns.rest if k in steady or k in table.text_columns or not table.frame[k].notna().any()]:

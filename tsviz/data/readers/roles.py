@@ -5,8 +5,10 @@ import re
 _NAMES = {
     "label": r"(class|target|true)? ?(labels?|class(es)?|target|category)( (name|id|val|value))?",
     "index": r"|unnamed 0|index|idx|row( (number|no))?|level 0|index level 0",
-    "time": r"(date ?)?time( ?(stamp|step|point|index)s?)?( (utc|ms|us|ns|s|sec|seconds?|min|h))?|t|ts|ds|date|step|frame|seconds|elapsed",
-    "id": r"(\w+ ?)?(?<![a-z])id|\w+ id|uid|series( ?(id|name))?|instance|case|name|run|trial|recording|record|sample|file( ?name)?",
+    "time": r"(date ?)?time( ?(stamp|step|point|index)s?)?( (utc|ms|us|ns|s|sec|seconds?|min|h))?"
+    r"|t|ts|ds|date|step|frame|seconds|elapsed",
+    "id": r"(\w+ ?)?(?<![a-z])id|\w+ id|uid|series( ?(id|name))?"
+    r"|instance|case|name|run|trial|recording|record|sample|file( ?name)?",
     "split": r"split|set|subset|partition",
     "channel": r"channel|variable|dimension|dim|signal|sensor",
 }

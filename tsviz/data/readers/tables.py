@@ -113,7 +113,8 @@ class Table:
         if None in values:
             bad = values.index(None)
             raise InputError(
-                f"{self.row(int(np.argmax(codes == bad)))} has {str(cells[bad])[:40]!r} in {self.names[column]}, where a number belongs. "
+                f"{self.row(int(np.argmax(codes == bad)))} has {str(cells[bad])[:40]!r} in {self.names[column]}, "
+                "where a number belongs. "
                 "Correct or remove it; if the file is right, name its separator, decimal mark or class column."
             )
         return np.array([*values, np.nan], float)[codes]
@@ -217,7 +218,8 @@ def _tidy(frame: pd.DataFrame, header: list[str] | None, decimal: str) -> Table:
             header = ["", *header]  # R names no column for its row names
         elif used[named:].any() and named < 2:
             raise InputError(
-                "Its rows have more cells than its header. If commas are decimal marks here, say so (separator: semicolon)."
+                "Its rows have more cells than its header. "
+                "If commas are decimal marks here, say so (separator: semicolon)."
             )
         header = (header + [""] * len(used))[: len(used)]
     if not used.any():

@@ -37,7 +37,8 @@ def _numbers(cells: list[str], row: int) -> np.ndarray:
         values = [number(cell) for cell in cells]
     if None in values:
         raise InputError(
-            f"Line {row} has {cells[values.index(None)].strip()[:40]!r} where a number belongs. Correct it, or write ? for a gap."
+            f"Line {row} has {cells[values.index(None)].strip()[:40]!r} where a number belongs. "
+            "Correct it, or write ? for a gap."
         )
     return np.array(values)
 
@@ -65,7 +66,8 @@ def read_ts(text: str, options: ReadOptions) -> Raw:
     )
     if not (classes or target or "@classlabel" in declared) and any(":" in line for _, line in lines[:1]):
         raise InputError(
-            "It has no @classLabel line, so the last field could be a class or a channel. Add '@classLabel true' or 'false'."
+            "It has no @classLabel line, so the last field could be a class or a channel. "
+            "Add '@classLabel true' or 'false'."
         )
     series, labels, notes = [], [], set()
     for row, line in lines:

@@ -23,7 +23,8 @@ def decode(content: bytes, encoding: str | None) -> str:
     )
     if re.search("[\0-\x08]", text[:4096]):
         raise InputError(
-            "It is not text, but a picture or other binary file, or text in another encoding. Give a table of numbers, or name the encoding."
+            "It is not text, but a picture or other binary file, or text in another encoding. "
+            "Give a table of numbers, or name the encoding."
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if text.isspace() or not text:

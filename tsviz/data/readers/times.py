@@ -10,7 +10,10 @@ from pandas.tseries.api import guess_datetime_format
 from tsviz.data.readers.tables import Table
 from tsviz.errors import InputError
 
-_STAMP = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T,].*)?|\d{1,2}:\d\d.*|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}.*|[A-Za-z]{3,9} \d{1,2},? \d{4}.*"
+_STAMP = (
+    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T,].*)?|\d{1,2}:\d\d.*"
+    r"|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}.*|[A-Za-z]{3,9} \d{1,2},? \d{4}.*"
+)
 
 
 def holds_times(table: Table, column: int) -> bool:
@@ -38,7 +41,8 @@ def read_times(table: Table, column: int, series: np.ndarray, dates: str | None)
     if missing.any():
         position = int(missing.argmax())
         raise InputError(
-            f"{table.row(position)} has no readable time in {table.names[column]}: {table.text(column, [position])[0][:40]!r}. Correct or remove it."
+            f"{table.row(position)} has no readable time in {table.names[column]}: "
+            f"{table.text(column, [position])[0][:40]!r}. Correct or remove it."
         )
     orders = [np.lexsort((times, series)) for times in readings] if len(readings) > 1 else []
     if any((order != orders[0]).any() for order in orders):
@@ -49,7 +53,8 @@ def read_times(table: Table, column: int, series: np.ndarray, dates: str | None)
         ]
         if not as_written:
             raise InputError(
-                f"Dates such as {table.text(column, [0])[0]!r} could have the day or the month first. Say which (dates: day-first or month-first)."
+                f"Dates such as {table.text(column, [0])[0]!r} could have the day or the month first. "
+                "Say which (dates: day-first or month-first)."
             )
         return as_written[0]
     return readings[0]

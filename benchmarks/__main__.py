@@ -1,0 +1,37 @@
+import importlib
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+
+import click
+
+GROUPS = ("matrices", "searches", "pairs", "pages", "memory", "loading", "interfaces")
+_PACKAGES = ("aeon", "dtaidistance", "tsdistances", "scipy", "scikit-learn", "pandas", "numba", "streamlit")
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
+@click.option("--threads", default=2, show_default=True, help="For tsviz and for every peer.")
+def main(groups: tuple[str, ...], threads: int) -> None:
+    """Print the GROUPS, by default all, as Markdown tables."""
+    # Before any library starts its threads.
+    for library in "TSVIZ", "OMP_NUM", "RAYON_NUM", "NUMBA_NUM", "OPENBLAS_NUM":
+        os.environ[f"{library}_THREADS"] = str(threads)
+    import llvmlite.binding
+    from tabulate import tabulate
+
+    processor = os.environ.get("NUMBA_CPU_NAME") or llvmlite.binding.get_host_cpu_name()
+    versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
+    click.echo(f"{threads} threads, compiled for {processor}; Python {platform.python_version()}, {versions}")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(TSVIZ_CACHE_MB="0", TSVIZ_CACHE_DIR=scratch, TSVIZ_DATA=scratch, TSVIZ_RESULTS=scratch)
+        for group in groups or GROUPS:
+            rows = []
+            for row in importlib.import_module(f"benchmarks.{group}").rows():
+                click.echo(" | ".join(row.values()), err=True)
+                rows.append(row)
+            click.echo(f"\n## {group}\n\n{tabulate(rows, 'keys', 'github', disable_numparse=True)}")
+
+
+main()

@@ -1,0 +1,69 @@
+"""Each feature through Python, the command line and the page, on a small and a large dataset."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from playwright.sync_api import Browser
+
+import tsviz
+from benchmarks.driver import Server, chromium, serving, settle, visit
+from benchmarks.timing import Row, duration, named_walks, once
+from tsviz import studies
+from tsviz.studies.tuning import sweep_grid
+
+_BOARD = ["dtw", "shapedtw", "mpdtw", "vote"]
+_EPSILONS = sweep_grid(tsviz.MPDTW(), ["epsilon"], 16)
+# The call, the command's arguments and the page, all doing what the page does by default.
+_FEATURES: dict[str, tuple[Callable[[Any], object], list[str], str]] = {
+    "info": (studies.overview, [], "Dataset"),
+    "align": (studies.compare, [], ""),
+    "embed": (studies.embed, [], "Embedding"),
+    "noise": (studies.noise, [], "Noise"),
+    "classify": (partial(studies.leaderboard, methods=_BOARD), [f"-m{name}" for name in _BOARD], "Classify"),
+    "tune": (
+        partial(studies.tune, measure="mpdtw", grid=_EPSILONS),
+        [f"-pepsilon={','.join(map(str, _EPSILONS['epsilon']))}"],
+        "Tune",
+    ),
+    "benchmark": (lambda data: studies.benchmark([data]), [], "Benchmark"),
+}
+
+
+def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None:
+    page = visit(browser, server.url(title, data=name, datasets=name), 0 if title == "Noise" else 1)
+    if title == "Benchmark":
+        page.get_by_role("button", name="Run the benchmark").click()
+        page.get_by_text("costs in time").wait_for(timeout=300_000)
+    settle(page)
+    page.close()
+
+
+def _afresh(work: Callable[[], object]) -> str:
+    """Without the cells that an earlier benchmark stored."""
+    for cell in studies.benchmarking.default_folder().glob("*.json"):
+        cell.unlink()
+    return duration(once(work))
+
+
+def rows() -> Iterator[Row]:
+    warm_up, sizes = named_walks(40, 60), (named_walks(60, 128), named_walks(400, 256))
+    with ExitStack() as stack:
+        browser, server = stack.enter_context(chromium()), stack.enter_context(serving())
+        figure = f"{stack.enter_context(tempfile.TemporaryDirectory())}/figure.csv"
+        for feature, (call, arguments, title) in _FEATURES.items():
+            call(tsviz.load(warm_up))
+            _in_browser(browser, server, title, warm_up)
+            for name in sizes:
+                command = [sys.executable, "-m", "tsviz", feature, name, *arguments, "-o", figure]
+                yield {
+                    "Feature": feature,
+                    "Series × length": name.removeprefix("Walks").replace("x", " × "),
+                    "Python": _afresh(partial(call, tsviz.load(name))),
+                    "Command line": _afresh(partial(subprocess.run, command, check=True, capture_output=True)),
+                    "Page": _afresh(partial(_in_browser, browser, server, title, name)),
+                }

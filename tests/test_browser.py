@@ -1,0 +1,155 @@
+"""The app in Chromium."""
+
+import os
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from samples import HOSTILE, waves, write_long, write_rows
+
+import tsviz
+from benchmarks import driver
+from tsviz.export import render
+
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture(scope="module")
+def site(isolated):
+    if not driver.browser_path():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on PATH or in TSVIZ_BROWSER")
+    with driver.serving() as server, driver.chromium() as browser:
+        yield server, browser
+
+
+@pytest.fixture
+def visit(site):
+    server, browser = site
+    pages = []
+
+    def visit(title="", charts=1, **view):
+        pages.append(driver.visit(browser, server.url(title, **view), charts))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        assert page.get_by_test_id("stException").count() == 0
+        page.close()
+
+
+def download(page, figure, label):
+    if not page.get_by_role("button", name=label).count():
+        page.locator(f".st-key-export-{figure}").get_by_role("button").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return started.value.path()
+
+
+def upload(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+
+
+def go_to(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+
+
+@pytest.mark.parametrize(
+    "title", ["Anatomy", "Align", "Embedding", "Noise", "Classify", "Tune", "Benchmark", "Dataset"]
+)
+def test_a_deep_link_draws_its_page(visit, title):
+    page = visit(title.replace("Align", ""), sample=40)
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+    assert page.get_by_test_id("stAlert").count() == 0
+    assert page.locator(".js-plotly-plot .trace").count() > 0
+
+
+def test_a_figure_and_its_recipe_download_and_the_recipe_opens(visit, tmp_path):
+    page = visit(x=3, noisy=1)
+    assert download(page, "alignments", "Download PDF").read_bytes().startswith(b"%PDF")
+    (recipe := tmp_path / "recipe.json").write_bytes(download(page, "alignments", "Download recipe").read_bytes())
+    page.get_by_role("radio", name="CSV").click()
+    driver.settle(page)
+    expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
+    remade = tsviz.run_recipe(recipe)
+    assert download(page, "alignments", "Download CSV").read_bytes() == render(remade.figure, "csv")
+    other = visit("Recipe", charts=0)
+    upload(other, recipe)
+    expect(other.get_by_text(remade.result.sentence())).to_be_visible()
+
+
+def test_scrubbing_redraws_during_the_drag_without_the_server(visit):
+    page = visit(align="Scrub", drag="alpha")
+    grip = page.locator(".slider-grip-rect")
+    grip.scroll_into_view_if_needed()
+    before = page.locator(".textpoint").first.text_content()
+    page.context.set_offline(True)
+    grip.hover()
+    page.mouse.down()
+    page.mouse.move(grip.bounding_box()["x"] + 300, grip.bounding_box()["y"], steps=5)
+    expect(page.locator(".textpoint").first).not_to_have_text(before)
+
+
+def test_a_click_on_the_map_shows_that_series(visit):
+    page = visit("Embedding", charts=3, sample=40, measures="dtw")
+    page.locator(".js-plotly-plot .point").nth(5).click(force=True)
+    expect(page.get_by_text("1 of the 1 selected series")).to_be_visible()
+
+
+def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
+    page = visit("Classify", charts=3, measures="dtw", classifiers="")
+    result = tsviz.classify(gunpoint, "dtw")
+    missed = np.flatnonzero(~result.correct & (result.predictions == "1"))
+    page.locator(".st-key-figure-confusion .point").last.click(force=True)
+    expect(page.get_by_text(f"{len(missed)} mistakes of DTW")).to_be_visible()
+    driver.settle(page, 3)
+    page.get_by_role("button", name="Open this pair in Align").click()
+    query, neighbour = gunpoint.test[missed[0]], result.neighbours.indices[missed[0], 0]
+    expect(page.get_by_text(f"For series {query} (class 2) and series {neighbour} (class 1)")).to_be_visible()
+
+
+def test_from_the_best_setting_to_the_sliders(visit):
+    page = visit("Tune", measures="dtw")
+    best = re.search(r"window=([\d.]+),", page.get_by_text("Best on").text_content())[1]
+    page.get_by_role("button", name="Move the sliders").click()
+    expect(page.get_by_test_id("stSliderThumbValue")).to_have_text(best)
+    go_to(page, "Align")
+    expect(page).to_have_url(re.compile(f"dtw.window={best}"))
+
+
+def test_a_benchmark_outlives_its_tab(visit):
+    view = {"datasets": "GunPoint,ItalyPowerDemand,ArrowHead"}
+    page = visit("Benchmark", **view)
+    page.get_by_role("button", name="Run the benchmark").click()
+    expect(page.get_by_role("button", name=re.compile("^(Stop|Run again)$")).last).to_be_visible()
+    page.goto("about:blank")
+    expect(visit("Benchmark", charts=0, **view).get_by_text("On the 3 datasets")).to_be_visible()
+
+
+def test_from_a_long_csv_with_gaps_to_a_figure_that_only_its_visitor_sees(visit, tmp_path):
+    series, labels = waves(12, channels=2, ragged=True)
+    series[0][0, 3] = series[4][1, 5] = np.nan
+    page = visit("Dataset")
+    upload(page, write_long(tmp_path / "sensors.csv", series, labels))
+    expect(page.get_by_text("sensors has 12 series of")).to_be_visible()
+    expect(page.get_by_text("gaps filled: 2")).to_be_visible()
+    go_to(page, "Align")
+    expect(page.get_by_text("of sensors")).to_be_visible()
+    driver.settle(page, 2)
+    assert download(page, "alignments", "Download PDF").read_bytes().startswith(b"%PDF")
+    assert "upload" in page.url
+    expect(visit(data="~upload").get_by_text("of GunPoint")).to_be_visible()
+
+
+def test_labels_are_shown_as_typed(visit, tmp_path):
+    page = visit("Dataset")
+    upload(page, write_rows(tmp_path / "odd.csv", *waves(12, classes=HOSTILE)))
+    for label in HOSTILE:
+        expect(page.locator(".annotation-text", has_text=f"Class {label}")).to_have_count(1)
+    page = visit("Dataset")
+    upload(page, write_rows(tmp_path / "odd.csv", *waves(2, classes=["![](x) $a_$", "<b>x</b> :red[y] :smile:"])))
+    expect(page.get_by_text("odd has 2 series")).to_be_visible()
+    go_to(page, "Align")
+    shown = page.get_by_text("For series 0").text_content().replace("\u2060", "")
+    assert "(class ![](x) $a_$) and series 1 (class <b>x</b> :red[y] :smile:)" in shown

@@ -1,0 +1,95 @@
+"""The command line gives what Python gives."""
+
+import json
+
+import pytest
+from samples import waves, write_rows
+
+import tsviz
+from tsviz import cli
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(("a.csv", "b.csv")):
+        write_rows(tmp_path / name, *waves(30, seed=seed, noise=1))
+
+    def run(line, code=0):
+        with pytest.raises(SystemExit) as stopped:
+            cli.main(line.split())
+        printed = capsys.readouterr()
+        assert (stopped.value.code or 0) == code, printed.err
+        return json.loads(printed.out) if "--json" in line else printed.err if code == 2 else printed.out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "call"),
+    [
+        (
+            "align a.csv --pair 1 4 -m mpdtw:alpha=0.02,length=30 -z",
+            lambda data: tsviz.studies.compare(data.normalised(), tsviz.MPDTW(alpha=0.02, length=30), (1, 4)),
+        ),
+        ("tune a.csv -m dtw -p window=0,0.5", lambda data: tsviz.tune(data, "dtw", {"window": [0, 0.5]})),
+        ("embed a.csv -m dtw --method mds", lambda data: tsviz.embed(data, "dtw", "mds")),
+        ("noise a.csv -m dtw --level 3 --repeats 2", lambda data: tsviz.noise(data, "dtw", levels=[3], repeats=2)),
+        ("noise a.csv -m dtw --kind all", lambda data: tsviz.studies.stress(data, "dtw")),
+        (
+            "benchmark a.csv b.csv --tuned -m dtw -m erp",
+            lambda data: tsviz.benchmark([data, "b.csv"], ["tuned-dtw", "tuned-erp"]),
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_study_prints_json_and_writes_its_figure_and_recipe(run, line, call, tmp_path):
+    printed = run(f"{line} --json -o figure.svg -o table.tex --recipe recipe.json")
+    assert printed["rows"] == call(tsviz.load("a.csv")).rows() == run("run recipe.json --json")["rows"]
+    assert printed["summary"] in run(line)
+    assert "<svg" in (tmp_path / "figure.svg").read_text()
+    assert "toprule" in (tmp_path / "table.tex").read_text()
+
+
+def test_classify_and_info(run):
+    expected = tsviz.classify(tsviz.load("a.csv", seed=2), "dtw", 3).predictions.tolist()
+    assert run("classify a.csv -m dtw -k 3 --seed 2 --json")["predictions"] == {"DTW": expected}
+    assert run("info a.csv --json")["classes"] == {"a": 10, "b": 10, "c": 10}
+    assert "a (10), b (10), c (10)" in run("info a.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("info missing.csv", "no such file"),
+        ("align a.csv -m dtw:window=2", "from 0 to 1"),
+        ("align a.csv -m dwt", "Choose from: dtw"),
+        ("align a.csv --pair 0 99", "no series 99"),
+        ("align a.csv -o figure.doc", ".pdf"),
+        ("benchmark", "nothing to compare"),
+        ("run a.csv", "not a tsviz recipe"),
+    ],
+)
+def test_bad_input_exits_with_2(run, line, message):
+    assert message in run(line, code=2)
+
+
+def test_a_failed_dataset_exits_with_1(run):
+    printed = run("benchmark a.csv missing.csv -m dtw --json", code=1)
+    assert [row["dataset"] for row in printed["rows"]] == ["a"]
+    assert printed["failures"][0]["dataset"] == "missing.csv"
+
+
+def test_cache(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("TSVIZ_CACHE_DIR", str(tmp_path / "cache"))
+    run("classify GunPoint -m dtw")
+    assert run("cache --json")["entries"] == 1
+    assert run("cache clear --json")["entries"] == 0
+
+
+def test_reproduce(run, tmp_path):
+    findings = run("reproduce GunPoint ItalyPowerDemand -o out --json")
+    assert "equal to three decimals on 2 of 2" in next(
+        line for line in next(iter(findings.values())) if line.startswith("shapeDTW")
+    )
+    assert {"report.md", "fig09_critical_difference.pdf"} < {path.name for path in (tmp_path / "out").iterdir()}

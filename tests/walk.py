@@ -1,0 +1,105 @@
+"""A seeded random walk over the app. The tests take a few steps; for a long run: python tests/walk.py 2000"""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from samples import HOSTILE, waves, write_long, write_rows
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).parents[1]
+PAGES = ["app.py", *sorted(f"pages/{path.name}" for path in ROOT.glob("pages/*.py"))]
+KINDS = {
+    "plain": lambda path: write_rows(path, *waves(30, classes=HOSTILE, noise=1)),
+    "one_class": lambda path: write_rows(path, *waves(8, classes="a")),
+    "fifty_classes": lambda path: write_rows(path, *waves(100, 20, [f"c{k}" for k in range(50)])),
+    "two_series": lambda path: write_rows(path, *waves(2)),
+    "constant": lambda path: write_rows(path, np.ones((9, 12)) * 0.1, "abcabcabc"),
+    "tiny": lambda path: write_rows(path, [[0.5, 1.5, 2.5], [0.1], [0.2, 0.3], [0.4]] * 2, "aabbaabb"),
+    "unequal": lambda path: write_rows(path, *waves(15, ragged=True)),
+    "channels": lambda path: write_long(path, *waves(12, channels=3, ragged=True)),
+    "no_labels": lambda path: write_rows(path, waves(10)[0]),
+}
+# What is downloaded, or takes minutes.
+_AVOIDED = ("(download)", "bake-off", "MiniRocket", "WEASEL", "BOSS", "ResNet", "Use Beef", "All on disk", "in full")
+
+
+def write_kinds(folder):
+    for name, write in KINDS.items():
+        write(folder / name / "data.csv")
+
+
+def open_app(page="app.py", **view):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=300)
+    app.query_params.update(view)
+    return app.switch_page(page).run()
+
+
+def charts(app):
+    """What is drawn, apart from measured times."""
+    return [each.proto.spec for each in app.get("plotly_chart") if not each.proto.id.endswith("timing")]
+
+
+def _choices(widget):
+    if "ataset" in widget.label:
+        return [option for option in widget.options if option in KINDS] or [None]
+    return [option for option in widget.options if not any(word in option for word in _AVOIDED)]
+
+
+def _change(widget, draw):
+    if widget.type == "button":
+        widget.click()
+    elif widget.type == "toggle":
+        widget.set_value(not widget.value)
+    elif widget.type == "slider":
+        steps = round((widget.max - widget.min) / widget.step)
+        place = draw.choice([0, steps, draw.randint(0, steps), draw.randint(0, steps)])
+        widget.set_value(type(widget.value)(min(widget.max, round(widget.min + place * widget.step, 9))))
+    elif widget.type == "number_input":
+        empties = [None] * 3 * bool(widget.proto.placeholder)
+        widget.set_value(draw.choice([*empties, int(min(widget.max, widget.min + draw.choice([0, 1, 2, 7])))]))
+    else:
+        # AppTest takes values and formats them, but lists only the formatted ones.
+        several, options = widget.type == "multiselect", [each for each in _choices(widget) if each]
+        picked = draw.sample(options, min(len(options), draw.choice([0, 1, 2, 2, 3, 4]) if several else 1))
+        widget.root.session_state["$$STREAMLIT_INTERNAL_KEY_TESTING"][widget.id] = str
+        widget.set_value(picked if several else picked[0])
+
+
+def _widgets(block):
+    kinds = ("button", "toggle", "slider", "number_input", "selectbox", "multiselect", "button_group")
+    usable = (widget for kind in kinds for widget in block.get(kind) if not widget.disabled)
+    return [widget for widget in usable if not any(word in widget.label for word in _AVOIDED)]
+
+
+def walk(steps, seed):
+    """Yields the number of charts at each step. They must be what a new visitor gets from the same address."""
+    draw, page = random.Random(seed), "app.py"
+    app = open_app(data="plain", datasets="plain,unequal")
+    for step in range(steps):
+        luck, action = draw.random(), "switch"
+        if luck < 0.15:
+            app.switch_page(page := draw.choice(PAGES))
+        elif widgets := _widgets(app.main if luck < 0.6 else app.sidebar):
+            widget = app.sidebar.selectbox[0] if luck > 0.88 and app.sidebar.selectbox else draw.choice(widgets)
+            _change(widget, draw)
+            action, page = widget.label, "app.py" if "in Align" in widget.label else page
+        app.run()
+        view = dict(app.session_state["view"])
+        where = f"Seed {seed}, step {step}: {action} on {page} with {view}"
+        assert not app.exception, f"{where}\n{app.exception[0].value}\n{''.join(app.exception[0].stack_trace)}"
+        app.switch_page(page)
+        if "Benchmark" not in page:  # which changes by itself while it runs
+            assert charts(app) == charts(open_app(page, **view)), where
+        yield len(charts(app))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        write_kinds(Path(scratch, "data"))
+        os.environ.update(TSVIZ_DATA=f"{scratch}/data", TSVIZ_CACHE_DIR=scratch, TSVIZ_RESULTS=scratch)
+        drawn = list(walk(int(sys.argv[1]), int([*sys.argv, 0][2])))
+    print(f"{len(drawn):,} steps, {sum(drawn):,} charts, no traceback and none stale")

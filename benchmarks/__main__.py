@@ -2,6 +2,7 @@ import importlib
 import os
 import platform
 import tempfile
+import warnings
 from importlib.metadata import version
 
 import click
@@ -18,6 +19,7 @@ def main(groups: tuple[str, ...], threads: int) -> None:
     # Before any library starts its threads.
     for library in "TSVIZ", "OMP_NUM", "RAYON_NUM", "NUMBA_NUM", "OPENBLAS_NUM":
         os.environ[f"{library}_THREADS"] = str(threads)
+    warnings.filterwarnings("ignore", module="aeon")
     import llvmlite.binding
     from tabulate import tabulate
 

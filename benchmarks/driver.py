@@ -71,7 +71,8 @@ def settle(page: Page, charts: int = 1) -> None:
 
 def visit(browser: Browser, url: str, charts: int = 1, **options: Any) -> Page:
     """As a new visitor."""
-    page = browser.new_page(**{"viewport": {"width": 1366, "height": 768}} | options)
+    options.setdefault("viewport", {"width": 1366, "height": 768})
+    page = browser.new_page(**options)
     page.goto(url)
     settle(page, charts)
     return page

@@ -38,8 +38,8 @@ def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None
     page = visit(browser, server.url(title, data=name, datasets=name), 0 if title == "Noise" else 1)
     if title == "Benchmark":
         page.get_by_role("button", name="Run the benchmark").click()
-        page.get_by_text("costs in time").wait_for(timeout=300_000)
-    settle(page)
+        page.get_by_role("button", name="Run again").wait_for(timeout=300_000)
+    settle(page, 0 if title == "Benchmark" else 1)
     page.close()
 
 

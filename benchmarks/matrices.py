@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import tsviz
 from benchmarks import peers
-from benchmarks.timing import Row, best, race, ratio_row, walks
+from benchmarks.timing import Row, best_of, race, ratio_row, walks
 
 # About half a billion cells each.
 SIZES = {24: 960, 150: 150, 427: 60, 2000: 15}
@@ -24,11 +24,10 @@ def _against_plain_dtw() -> Iterator[Row]:
         X, Y, size = walks(queries, length), walks(count, length, seed=1), f"{queries} × {count:,}, length {length:,}"
         matrices = peers.dtw_matrices(X, Y)
         np.testing.assert_allclose(tsviz.pairwise(X, Y, "dtw"), np.asarray(matrices["aeon"]()), rtol=1e-9)
-        times = {name: best(work) for name, work in matrices.items()}
-        yield ratio_row(f"DTW, {size}", best(partial(tsviz.pairwise, X, Y, tsviz.DTW())), times, 25)
-        times = {f"{name}' DTW" if name[-1] == "s" else f"{name}'s DTW": each for name, each in times.items()}
-        ours = best(partial(tsviz.pairwise, X, Y, tsviz.MPDTW()))
-        yield ratio_row(f"MPDTW, {size}", ours, times, 7 if length == 24 else 10)
+        times = best_of(matrices | {name: partial(tsviz.pairwise, X, Y, name) for name in ("dtw", "mpdtw")})
+        dtw, mpdtw = times.pop("dtw"), times.pop("mpdtw")
+        yield ratio_row(f"DTW, {size}", dtw, times, 25)
+        yield ratio_row(f"MPDTW against plain DTW, {size}", mpdtw, times, 7 if length == 24 else 10)
 
 
 def _bands_and_lengths() -> Iterator[Row]:
@@ -44,7 +43,7 @@ def _bands_and_lengths() -> Iterator[Row]:
 
 
 def _other_measures() -> Iterator[Row]:
-    for count, length in (40, 150), (16, 427):
+    for count, length in (40, 150), (16, 427), (80, 250):
         X, Y = _two_sets(count, length)
         ours, theirs = partial(tsviz.pairwise, X, Y, tsviz.ShapeDTW()), peers.aeon_matrix(X, Y, "shape_dtw", reach=15)
         yield race(f"shapeDTW, {count} × {count}, length {length}", ours, {"aeon": theirs}, 30)

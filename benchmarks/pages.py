@@ -1,20 +1,20 @@
 """The app in a real browser."""
 
-import statistics
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 from sklearn.manifold import TSNE
 
 import tsviz
 from benchmarks import peers
-from benchmarks.driver import APP, chromium, serving, visit
-from benchmarks.timing import Row, named_walks, once, ratio_row
+from benchmarks.driver import APP, Server, chromium, serving, visit
+from benchmarks.timing import Row, named_walks, once, race, ratio_row
 
 BARE = Path(__file__).with_name("bare_page.py")
+_BARE_CHARTS = 7, 2  # Align draws seven panels in two figures
 # From the release of the mouse until every chart holds new data and has been painted.
 _WATCH = """() => {
     const charts = () => [...document.querySelectorAll('.js-plotly-plot')];
@@ -27,25 +27,30 @@ _WATCH = """() => {
 }"""
 
 
-def _repaint_seconds(browser: Browser, url: str, charts: int) -> float:
-    page, times = visit(browser, url, charts), []
+def _repaint_seconds(page: Page, share: float) -> float:
     track = page.get_by_test_id("stSlider").filter(has_text="alpha").bounding_box()
     assert track
-    for share in np.linspace(0.3, 0.9, 12):
-        page.wait_for_timeout(400)
-        page.evaluate(_WATCH)
-        page.mouse.click(track["x"] + share * track["width"], track["y"] + 0.7 * track["height"])
-        times.append(page.evaluate("window.repaint") / 1000)
-    page.close()
-    return statistics.median(times)
+    page.wait_for_timeout(400)
+    page.evaluate(_WATCH)
+    page.mouse.click(track["x"] + share * track["width"], track["y"] + 0.7 * track["height"])
+    return page.evaluate("window.repaint") / 1000
 
 
-def _start_seconds(browser: Browser, script: Path) -> float:
-    def start() -> None:
-        with serving(script) as server:
-            visit(browser, server.url()).close()
+def _repaints(browser: Browser, app: Server) -> Iterator[Row]:
+    with serving(BARE) as bare:
+        pages = [visit(browser, app.url(data=named_walks(40, 512)), 2)]
+        pages += [visit(browser, bare.url(charts=count), count) for count in _BARE_CHARTS]
+        times = [[_repaint_seconds(page, share) for page in pages] for share in np.linspace(0.3, 0.9, 15)]
+        for page in pages:
+            page.close()
+    ours, *theirs = np.median(times, axis=0)
+    for count, seconds in zip(_BARE_CHARTS, theirs, strict=True):
+        yield ratio_row("Slider release to repaint, length 512", ours, {f"{count} bare charts": seconds}, 1 / 1.5)
 
-    return min(once(start) for _ in range(3))
+
+def _start(browser: Browser, script: Path) -> None:
+    with serving(script) as server:
+        visit(browser, server.url()).close()
 
 
 def _aeon_map(series: np.ndarray) -> None:
@@ -55,13 +60,10 @@ def _aeon_map(series: np.ndarray) -> None:
 
 def rows() -> Iterator[Row]:
     with chromium() as browser:
-        starts = [_start_seconds(browser, script) for script in (APP, BARE)]
-        yield ratio_row("Start to first chart", starts[0], {"a one-chart app": starts[1]}, 1 / 2)
-        with serving() as app, serving(BARE) as bare:
-            ours = _repaint_seconds(browser, app.url(data=named_walks(40, 512)), 2)
-            for charts in 7, 2:  # Align draws seven panels in two figures
-                theirs = {f"{charts} bare charts": _repaint_seconds(browser, bare.url(charts=charts), charts)}
-                yield ratio_row("Slider release to repaint, length 512", ours, theirs, 1 / 1.5)
+        bare = {"a one-chart app": partial(_start, browser, BARE)}
+        yield race("Start to first chart", partial(_start, browser, APP), bare, 1 / 2)
+        with serving() as app:
+            yield from _repaints(browser, app)
             # Both sides import and compile on a small set first.
             visit(browser, app.url("Embedding"), 3).close()
             _aeon_map(tsviz.load("GunPoint").series)

@@ -7,7 +7,7 @@ import numpy as np
 
 import tsviz
 from benchmarks import peers
-from benchmarks.timing import Row, best, named_walks, race, ratio_row
+from benchmarks.timing import Row, best_of, named_walks, race, ratio_row
 
 
 def _separate_runs(data: tsviz.Dataset, alphas: list[float]) -> None:
@@ -16,14 +16,14 @@ def _separate_runs(data: tsviz.Dataset, alphas: list[float]) -> None:
 
 
 def rows() -> Iterator[Row]:
-    datasets = [tsviz.load(name) for name in ("ItalyPowerDemand", "ArrowHead", named_walks(400, 300))]
+    datasets = [tsviz.load(name) for name in ("ItalyPowerDemand", "ArrowHead", named_walks(300, 250))]
     for data in datasets:
-        ours, aeon = best(partial(tsviz.classify, data, tsviz.DTW())), {"aeon": best(peers.aeon_classifier(data))}
-        yield ratio_row(f"1-NN DTW, {data.name}", ours, aeon, 40)
-        pruned = {name: best(work) for name, work in peers.pruned_searches(data).items()}
-        yield ratio_row(f"1-NN DTW, {data.name}", ours, pruned, 25)
-        vote = best(partial(tsviz.classify, data, tsviz.Vote()))
-        yield ratio_row(f"Vote, {data.name}", vote, {"aeon's 1-NN DTW": aeon["aeon"]}, 0.1)
+        ours = {name: partial(tsviz.classify, data, name) for name in ("dtw", "vote")}
+        times = best_of({"aeon": peers.aeon_classifier(data), **peers.pruned_searches(data), **ours})
+        dtw, vote, aeon = times.pop("dtw"), times.pop("vote"), times.pop("aeon")
+        yield ratio_row(f"1-NN DTW, {data.name}", dtw, {"aeon": aeon}, 40)
+        yield ratio_row(f"1-NN DTW, {data.name}", dtw, times, 25)
+        yield ratio_row(f"Vote, {data.name}", vote, {"aeon's 1-NN DTW": aeon}, 0.1)
     alphas = np.linspace(0, 0.95, 20).tolist()
     for data in datasets:
         sweep = partial(tsviz.tune, data, tsviz.MPDTW, {"alpha": alphas})

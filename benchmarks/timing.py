@@ -17,13 +17,16 @@ def once(work: Work) -> float:
     return time.perf_counter() - began
 
 
-def best(work: Work) -> float:
-    """The best of the runs that fit in half a second, and of at least two. The first may compile."""
-    times = [once(work), once(work)]
-    while sum(times[1:]) < 0.5:
-        times.append(once(work))
-    time.sleep(0.05)  # a library's idle threads spin for a while, which would slow the next one
-    return min(times)
+def best_of(works: Mapping[str, Work]) -> dict[str, float]:
+    """Each one's best time. They take three turns of at least 0.15 s, so that a busy spell hits all alike."""
+    times: dict[str, list[float]] = {name: [] for name in works}
+    for _ in range(3):
+        for name, work in works.items():
+            time.sleep(0.05)  # a library's idle threads spin for a while, which would slow the next one
+            end = time.perf_counter() + 0.15
+            while time.perf_counter() < end:
+                times[name].append(once(work))
+    return {name: min(each) for name, each in times.items()}
 
 
 def duration(seconds: float) -> str:
@@ -45,7 +48,8 @@ def ratio_row(work: str, ours: float, peers: Mapping[str, float], target: float)
 
 
 def race(work: str, ours: Work, peers: Mapping[str, Work], target: float) -> Row:
-    return ratio_row(work, best(ours), {name: best(peer) for name, peer in peers.items()}, target)
+    times = best_of({"tsviz": ours, **peers})
+    return ratio_row(work, times.pop("tsviz"), times, target)
 
 
 def walks(count: int, length: int, seed: int = 0) -> np.ndarray:

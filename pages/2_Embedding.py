@@ -41,7 +41,7 @@ with page(
     caption = (
         f"{min(len(selected), MOST_SELECTED)} of the {len(selected)} selected series"
         if selected
-        else "Click or lasso points above. Until then: the first series"
+        else "Click a point above, or use the lasso in the map's toolbar. Until then: the first series"
     )
     series = selected[:MOST_SELECTED] or [int(run.result.members[0])]
     show.figure(

@@ -101,17 +101,11 @@ def rescues(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
     run = runs.study(studies.leaderboard, choices.data, methods=list(named.values()))
     missed, rescued = run.result.rescues(missed_by, rescuer)
     text.say(f"{len(missed)} test series are missed by all of these, and {rescuer} gets {len(rescued)} of them right.")
-    show.table(
-        [
-            {"series": int(each), "description": choices.data.describe(each), "rescued": each in rescued}
-            for each in missed
-        ],
-        "rescues",
-        height=200,
-    )
-    show.figure(
-        run, figures.standings, "That paper's comparison, as measured here. SIMshape and SIMscl are reconstructions."
-    )
+    rows = [{"series": choices.data.describe(each), "rescued": each in rescued} for each in missed]
+    if rows:
+        show.table(rows, "rescues", height=min(200, 36 * len(rows) + 38))
+    caption = "The SIMscl paper's comparison, as measured here. SIMshape and SIMscl are reconstructions."
+    show.figure(run, figures.standings, caption, name="simscl_comparison")
 
 
 VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes}

@@ -11,59 +11,33 @@ from tsviz.studies.ranking import TESTS, Benchmark
 from tsviz.ui import jobs, pickers, runs, show, sidebar, sources, state, text
 from tsviz.ui.frame import page
 
+BUNDLED = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"
+
 
 def published_tables(resamples: int) -> tuple[list[Published], bool]:
     with st.expander("Published results", expanded="published" in state.view()):
-        tables = [
-            published(name, resamples)
-            for name in state.several(
-                "Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help="The bake-offs are downloaded"
-            )
-        ]
+        hint = "The bake-offs are downloaded"
+        names = state.several("Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help=hint)
+        tables = [published(name, resamples) for name in names]
         if file := st.file_uploader("Or a CSV of datasets by methods", ["csv", "tsv", "xlsx"]):
-            tables.append(
-                published(
-                    file,
-                    state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300),
-                )
-            )
-        kept = [
-            table.only(
-                state.several(
-                    text.literal(f"Methods of {table.source}"),
-                    f"methods-{k}",
-                    list(table.accuracies),
-                    list(table.accuracies)[-4:],
-                )
-            )
-            for k, table in enumerate(tables)
-        ]
+            splits = state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300)
+            tables.append(published(file, splits))
+        for k, table in enumerate(tables):
+            label, methods = text.literal(f"Methods of {table.source}"), list(table.accuracies)
+            tables[k] = table.only(state.several(label, f"methods-{k}", methods, methods[-4:]))
         mixed = len({resamples > 1, *(table.resamples > 1 for table in tables)}) > 1
-        return kept, mixed and state.toggle("Allow single splits beside means over resamples", "mix")
+        return tables, mixed and state.toggle("Allow single splits beside means over resamples", "mix")
 
 
 def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]:
-    names = state.several(
-        "Datasets",
-        "datasets",
-        sources.names(),
-        ["ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"],
-        format_func=sources.describer(),
-    )
+    usual = list(dict.fromkeys([state.view().get("data", "GunPoint"), *BUNDLED]))
+    names = state.several("Datasets", "datasets", sources.names(), usual, format_func=sources.describer())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
-        methods = [
-            Tuned(each) if tuned and each.parameters() else each for each in choices.measures
-        ] + pickers.classifiers("benchmarked", [])
-        resamples = state.number(
-            "Resamples",
-            "resamples",
-            1,
-            1,
-            100,
-            width=125,
-            help="The given split, and then seeded ones of the same sizes",
-        )
+        methods: list[Any] = [Tuned(each) if tuned and each.parameters() else each for each in choices.measures]
+        methods += pickers.classifiers("benchmarked", [])
+        hint = "The given split, and then seeded ones of the same sizes"
+        resamples = state.number("Resamples", "resamples", 1, 1, 100, width=125, help=hint)
         st.button("All on disk", on_click=state.put, kwargs={"datasets": list(archive.on_disk())})
     if not names:
         raise InputError("No dataset is chosen. Choose at least one.")
@@ -75,9 +49,8 @@ def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]
             data, **arguments, loader=lambda name: sources.named(name).replay(steps), progress=progress
         )
 
-    return jobs.background(
-        Recipe.of(studies.benchmark, data, arguments).to_json() + repr(steps), work, "Run the benchmark"
-    ), arguments
+    key = Recipe.of(studies.benchmark, data, arguments).to_json() + repr(steps)
+    return jobs.background(key, work, "Run the benchmark"), arguments
 
 
 def report(run: runs.Run[Benchmark]) -> None:
@@ -85,16 +58,14 @@ def report(run: runs.Run[Benchmark]) -> None:
         text.warn(failure)
     if run.result.cells:
         show.table(run.result.rows(), "accuracies")
-        show.figure(run, figures.timing, "What each method's accuracy costs in time.")
     ranks = run.result.ranks()
-    show.figure(
-        run,
-        figures.critical_difference,
-        test=state.segments("Post-hoc test", "post-hoc", list(TESTS), format_func=str.capitalize),
-    )
+    test = state.segments("Post-hoc test", "post-hoc", list(TESTS), format_func=str.capitalize)
+    show.figure(run, figures.critical_difference, run.result.sentence(test), test=test)
     method = state.select("Compare", "compared", ranks.methods, ranks.methods[ranks.order[0]], width=300)
     show.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
     show.table(ranks.pairs(), "pairwise_tests")
+    if run.result.cells:
+        show.figure(run, figures.timing, "What each method's accuracy costs in time.")
 
 
 with page(__file__, "Benchmark", "Measures over many datasets, with ranks and the tests that go with them.") as chosen:

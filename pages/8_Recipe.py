@@ -11,4 +11,4 @@ with frame(__file__, "Recipe", "Make a figure again from the recipe that its Exp
             remade = recipe.run(sources.for_recipe, progress)
         for warning in remade.warnings:
             text.warn(warning)
-        show.drawn_figure(remade.figure, recipe, remade.result.sentence())
+        show.drawn_figure(remade.figure, recipe, remade.result.sentence(), recipe.figure)

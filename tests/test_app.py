@@ -1,5 +1,7 @@
 """Every page, without a browser."""
 
+import json
+
 import pytest
 from walk import KINDS, PAGES, charts, open_app, walk, write_kinds
 
@@ -42,7 +44,7 @@ def test_every_view_draws_or_says_what_it_needs(kind):
 def test_every_measure_can_be_aligned_and_one_twice():
     slots = [*tsviz.measures.available(), "mpdtw-2"]
     app = open_app(data="channels", measures=",".join(slots), **{"mpdtw-2.alpha": "0.5"})
-    assert charts(app)[0].count("Mean warp") == 17
+    assert "".join(json.loads(charts(app)[0])["layout"]["meta"]["panels"]).count("Mean warp") == 17
     assert app.slider("control.mpdtw-2.alpha").value == 0.5
 
 

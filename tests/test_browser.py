@@ -12,7 +12,7 @@ import tsviz
 from benchmarks import driver
 from tsviz.export import render
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -91,10 +91,18 @@ def test_scrubbing_redraws_during_the_drag_without_the_server(visit):
     expect(page.locator(".textpoint").first).not_to_have_text(before)
 
 
-def test_a_click_on_the_map_shows_that_series(visit):
+def test_a_click_or_a_lasso_on_the_map_shows_those_series(visit):
     page = visit("Embedding", charts=3, sample=40, measures="dtw")
     page.locator(".js-plotly-plot .point").nth(5).click(force=True)
     expect(page.get_by_text("1 of the 1 selected series")).to_be_visible()
+    page.get_by_role("button", name="Lasso Select").click(force=True)
+    box = page.locator(".js-plotly-plot .nsewdrag").first.bounding_box()
+    for step, (right, down) in enumerate([(0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), (0.01, 0.02)]):
+        page.mouse.move(box["x"] + right * box["width"], box["y"] + down * box["height"], steps=4)
+        if not step:
+            page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_text("12 of the 40 selected series")).to_be_visible()
 
 
 def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
@@ -111,7 +119,7 @@ def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
 
 def test_from_the_best_setting_to_the_sliders(visit):
     page = visit("Tune", measures="dtw")
-    best = re.search(r"window=([\d.]+),", page.get_by_text("Best on").text_content())[1]
+    best = re.search(r"window=([\d.]+),", page.get_by_text("Best on GunPoint").text_content())[1]
     page.get_by_role("button", name="Move the sliders").click()
     expect(page.get_by_test_id("stSliderThumbValue")).to_have_text(best)
     go_to(page, "Align")

@@ -34,6 +34,11 @@ def test_wilcoxon_is_two_sided_wherever_it_is_shown():
     assert "a clear winner" in result.sentence()
 
 
+def test_a_rounded_published_figure_ties_with_the_same_measured_one():
+    ranks = tsviz.benchmark(["GunPoint", "ArrowHead"], ["shapedtw"], published=["table1"]).ranks()
+    assert ranks.versus(0, ranks.methods.index("shapeDTW (published)"))["ties"] == 2
+
+
 def test_textbook_values():
     assert statistics.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert statistics.nemenyi_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar, 2006

@@ -79,7 +79,7 @@ def test_the_leaderboard_names_a_winner_only_when_there_is_one(gunpoint):
     assert close.sentence().startswith("No clear winner")
     rescued = [len(close.rescues([a], b)[1]) for a, b in (("DTW", "Euclidean"), ("Euclidean", "DTW"))]
     assert rescued == [11, 10]
-    assert studies.leaderboard(gunpoint, ["euclidean", "mpdtw"]).sentence().startswith("MPDTW wins")
+    assert studies.leaderboard(gunpoint, ["simshape", "mpdtw"]).sentence().startswith("MPDTW wins")
 
 
 def test_published_figures_stand_only_beside_the_same_experiment(gunpoint):

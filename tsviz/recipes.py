@@ -178,10 +178,9 @@ def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Prog
     def loader(options: dict[str, Any]) -> Dataset:
         if isinstance(data, Dataset):
             return data
-        sources = {name: options.pop(name) for name in ("source", "test") if name in options}
-        return load(
-            **({"source": data} if data is not None else {name: locate(each) for name, each in sources.items()}),
-            **options,
-        )
+        source, test = options.pop("source"), options.pop("test", None)
+        if data is not None:
+            return load(data, **options)
+        return load(locate(source), test and locate(test), **options)
 
     return Recipe.read(path).run(loader, progress)

@@ -35,7 +35,7 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
         rows += found
         yield (
             f"{column}: mean {measured.mean():.3f} against a published {published.mean():.3f}; "
-            f"equal to three decimals on {(abs(measured - published) < 0.00101).sum()} of {len(found)} datasets."
+            f"equal to three decimals on {(abs(measured - published) < 0.00051).sum()} of {len(found)} datasets."
         )
     yield "table1_published_against_measured.csv", rows
     yield "accuracies.tex", result

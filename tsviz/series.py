@@ -20,7 +20,7 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
             np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
         )
         if array.dtype.kind in "biufO":
-            return np.require(array, np.float64, "CWE")
+            return np.require(array, np.float64, ("C", "W", "E"))
     except (TypeError, ValueError):
         pass
     raise InputError(f"{name} is not an array of real numbers. Give a list, an array or a pandas Series.")

@@ -113,7 +113,8 @@ def tune(
     """Choose a measure's settings by leave-one-out on the training split."""
     if grid and parameters:
         raise InputError("--grid and --parameter both say what to try. Give one of them.")
-    outputs, chosen, values = Outputs.take(given), as_measure(measure), {}
+    outputs, chosen = Outputs.take(given), as_measure(measure)
+    values: dict[str, list[Any]] = {}
     for name, _, listed in (each.partition("=") for each in parameters):
         values |= (
             {name: [chosen.parameter(name).parse(name, text) for text in listed.split(",")]}

@@ -40,7 +40,7 @@ def downloads_folder() -> Path:
 
 def on_disk() -> dict[str, Path]:
     found = dict(_bundled())
-    for parent in filter(None, (downloads_folder(), os.environ.get("TSVIZ_DATA"))):
+    for parent in filter(None, (str(downloads_folder()), os.environ.get("TSVIZ_DATA"))):
         with suppress(OSError), os.scandir(os.path.expanduser(parent)) as entries:
             found |= {
                 entry.name: Path(entry.path)

@@ -183,7 +183,8 @@ def _build(figure: go.Figure, width: float) -> Figure:
     cells, heights = _arrange(layout["meta"], width)
     columns = max(column for _, column in cells) + 1
     inches, page = width / columns - 0.45, Figure(layout="compressed")
-    grid, legend, room = page.add_gridspec(len(heights), columns, height_ratios=heights), {}, [0.0] * len(heights)
+    grid, room = page.add_gridspec(len(heights), columns, height_ratios=heights), [0.0] * len(heights)
+    legend: dict[str, Any] = {}
     for place, ((row, column), title) in enumerate(zip(cells, layout["meta"]["panels"], strict=True)):
         axes, number = page.add_subplot(grid[row, column]), str(place + 1) if place else ""
         for trace in (each for each in traces if each["xaxis"] == f"x{number}"):

@@ -75,8 +75,8 @@ def figure_rows(figure: go.Figure) -> list[Row]:
             dict(zip(axis.get("tickvals", ()), map(plain, axis.get("ticktext", ())), strict=True))
             for axis in (layout[f"xaxis{number}"], layout[f"yaxis{number}"])
         )
-        common = {"panel": int(number or 1), "title": title, "trace": plain(trace["name"]) or "text"}
-        common["trace"] += " (outline)" * ("fill" in trace)
+        name = (plain(trace["name"]) or "text") + " (outline)" * ("fill" in trace)
+        common = {"panel": int(number or 1), "title": title, "trace": name}
         rows += [
             common
             | {"x": x, "y": y, "value": value, "x label": x_names.get(x), "y label": y_names.get(y), "note": note}

@@ -18,14 +18,14 @@ from tsviz.figures.pairs import (
 from tsviz.figures.sheet import Sheet, for_drawing
 from tsviz.figures.theme import FAINT, HIGHLIGHT, INK, Style, escaped, method_styles, shortened
 from tsviz.studies.alignment import Comparison, Scrub, longest_run
-from tsviz.studies.result import Row
+from tsviz.studies.result import Row, brief
 from tsviz.studies.truth import STRENGTHS, KnownTruth, TruthErrors
 
 VALUE = "Value (x raised)"
 
 
 def _numbers(row: Row) -> str:
-    distance = f"{'Squared cost' if row['scale'] == 'squared' else 'Distance'} {row['distance']:.4g}"
+    distance = f"{'Squared cost' if row['scale'] == 'squared' else 'Distance'} {brief(row['distance'])}"
     return f"{distance}\nMean warp {row['mean warp']:.1f}, longest run {row['longest run']}"
 
 
@@ -71,9 +71,8 @@ def scrubber(result: Scrub) -> go.Figure:
         draw_path(table, alignment, "path", style)
         frame_table(table, len(x), len(y))
         row = rows[list(result.alignments).index(value)]
-        words = (
-            f" Distance {row['distance']:.4g}\n Mean warp {row['mean warp']:.1f}\n Longest run {longest_run(alignment)}"
-        )
+        lines = f"Distance {brief(row['distance'])}", f"Mean warp {row['mean warp']:.1f}"
+        words = "\n".join(f"\u2002{line}" for line in (*lines, f"Longest run {longest_run(alignment)}"))
         table.text([0], [0.97 * (len(y) - 1)], [words], position="bottom right")
         return sheet
 

@@ -9,6 +9,7 @@ from tsviz.figures.robustness import annotated_heat
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.theme import BAD, GOOD, INK, Style, class_style, method_styles, shortened
 from tsviz.studies.mistakes import Mistake, confusion_cells
+from tsviz.studies.result import brief
 from tsviz.studies.standings import Leaderboard
 from tsviz.studies.vote import Ballot
 
@@ -69,7 +70,7 @@ def neighbours_of_mistake(result: Mistake) -> go.Figure:
     for side, (pair, alignment) in result.sides.items():
         title = (
             f"Nearest {side} neighbour: "
-            f"{shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {alignment.distance:.4g}"
+            f"{shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {brief(alignment.distance)}"
         )
         draw_links(
             sheet.panel(title, TIME, VALUE),

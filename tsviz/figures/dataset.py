@@ -6,10 +6,11 @@ import plotly.graph_objects as go
 from tsviz.data import Dataset
 from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
-from tsviz.figures.theme import INK, Y_COLOUR, Style, class_style, shortened, translucent
+from tsviz.figures.theme import INK, Style, class_style, shortened, translucent
 from tsviz.studies.contents import Overview
 
 MOST_CLASSES = 60
+_TEST_COLOUR = "#56B4E9"
 CLASSES_A_FIGURE, _SERIES_A_CLASS = 12, 12
 
 
@@ -23,7 +24,7 @@ def balance(result: Overview) -> go.Figure:
     panel = sheet.panel(
         "", "Class" + f" (the first {MOST_CLASSES})" * (len(result.data.classes) > MOST_CLASSES), "Series"
     )
-    for shift, side, colour in (-0.18, "train", INK), (0.18, "test", translucent(Y_COLOUR, 0.55)):
+    for shift, side, colour in (-0.18, "train", INK), (0.18, "test", _TEST_COLOUR):
         panel.bars(np.arange(len(rows)) + shift, [row[side] for row in rows], side, colour, 0.34, legend=True)
     panel.ticks("x", range(len(rows)), [shortened(row["class"], 16) for row in rows])
     panel.limits(

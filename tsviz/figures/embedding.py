@@ -11,6 +11,7 @@ from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.theme import BLUES, X_COLOUR, Style, class_style, shortened, translucent
 from tsviz.studies.embedding import METHODS, Embedding
+from tsviz.studies.result import brief
 
 MOST_SELECTED = 12
 _LEGEND_CLASSES, _STYLES, _MATRIX_SIDE = 25, 72, 500
@@ -36,7 +37,8 @@ def maps(result: Embedding) -> go.Figure:
             legend = 0 < len(data.classes) <= _LEGEND_CLASSES
             label = class_name(data, place) + " and others" * (place + _STYLES < len(data.classes))
             panel.markers(
-                *found.points[at].T,
+                found.points[at, 0],
+                found.points[at, 1],
                 label,
                 class_style(place),
                 size,
@@ -52,7 +54,7 @@ def maps(result: Embedding) -> go.Figure:
         panel.square()
         for axis in "xy":
             panel.ticks(axis, [], [])
-    return sheet.figure(dragmode="lasso")
+    return sheet.figure()
 
 
 def matrices(result: Embedding) -> go.Figure:
@@ -67,7 +69,7 @@ def matrices(result: Embedding) -> go.Figure:
         limits = np.quantile(distances, (0.02, 0.95))
         axis = "Series, by class" if result.data.classes else "Series"
         panel = sheet.panel(
-            f"{shortened(name, 44)}\nFrom {limits[0]:.3g} (dark) to {limits[1]:.3g} (light)", axis, axis
+            f"{shortened(name, 44)}\nFrom {brief(limits[0])} (dark) to {brief(limits[1])} (light)", axis, axis
         )
         panel.heat(distances, "distance", near_is_dark, limits, shown, shown)
         panel.limits((-0.5, len(order) - 0.5), (len(order) - 0.5, -0.5))

@@ -67,7 +67,15 @@ def draw_path(
     panel: Panel, alignment: Alignment, name: str, style: Style, width: float = 2, legend: bool = False
 ) -> None:
     kept = _spread(len(alignment.path), 2 * SCREEN_POINTS)
-    panel.line(*alignment.path[kept].T, name, style, width, values=alignment.costs[kept], legend=legend)
+    panel.line(
+        alignment.path[kept, 0],
+        alignment.path[kept, 1],
+        name,
+        style,
+        width,
+        values=alignment.costs[kept],
+        legend=legend,
+    )
 
 
 def frame_table(panel: Panel, n: int, m: int) -> None:
@@ -89,8 +97,8 @@ def draw_costs(panel: Panel, alignment: Alignment, measure: Measure, n: int, m: 
     panel.key("costly match", Style(SHADE[-1][1], "square"))
     if (window := getattr(measure, "window", 1)) < 1:
         lost = 2 * getattr(measure, "trimmed", 0)
-        edges = [(0, offset, n, n + offset) for offset in np.add(band_limits(n - lost, m - lost, window), (-0.5, 0.5))]
-        panel.segments(*np.transpose(edges), "band", Style(INK, dash="dash"), legend=True)
+        offsets = np.add(band_limits(n - lost, m - lost, window), (-0.5, 0.5))
+        panel.segments(0, offsets, n, n + offsets, "band", Style(INK, dash="dash"), legend=True)
     draw_path(panel, alignment, name, style)
     frame_table(panel, n, m)
 

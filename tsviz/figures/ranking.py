@@ -58,7 +58,7 @@ def critical_difference(result: Benchmark, test: str = "wilcoxon") -> go.Figure:
             [0.9, means[place], means[place]], [place, place, foot], name, Style(styles[name].colour), 1.2, hover=False
         )
         panel.markers([means[place]], [place], name, styles[name], 8)
-    panel.text(means, range(count), [f"  {mean:.3f}" for mean in means], position="middle right")
+    panel.text(means, range(count), [f"\u2002{mean:.3f}" for mean in means], position="middle right")
     for level, (first, last) in enumerate(groups):
         height = count - 0.3 + 0.5 * level
         panel.segments(

@@ -56,7 +56,6 @@ class Panel:
             "ticks": "outside",
             "ticklen": 3,
             "tickcolor": INK,
-            "automargin": True,
         }
         self.x: dict[str, Any] = {
             **common,
@@ -102,7 +101,7 @@ class Panel:
         **options: Any,
     ) -> None:
         """`values` are further numbers, one a point, for the CSV."""
-        extra = {} if values is None else {"customdata": _array(values)}
+        options |= {} if values is None else {"customdata": _array(values)}
         line, marker = (
             {"color": style.colour, "width": width, "dash": style.dash},
             {"color": style.colour, "symbol": style.marker, "size": 6},
@@ -115,7 +114,6 @@ class Panel:
             mode="lines+markers" if markers else "lines",
             line=line,
             marker=marker,
-            **extra,
             **options,
         )
 
@@ -152,9 +150,9 @@ class Panel:
     def markers(
         self, x: Any, y: Any, name: str, style: Style, size: float = 7, values: Any = None, **options: Any
     ) -> None:
-        extra = {} if values is None else {"customdata": np.asarray(values).tolist()}
+        options |= {} if values is None else {"customdata": np.asarray(values).tolist()}
         marker = {"color": style.colour, "symbol": style.marker, "size": size}
-        self._add("scatter", name, x=_array(x), y=_array(y), mode="markers", marker=marker, **extra, **options)
+        self._add("scatter", name, x=_array(x), y=_array(y), mode="markers", marker=marker, **options)
 
     def key(self, name: str, style: Style) -> None:
         """A legend entry for what has none of its own."""
@@ -240,6 +238,7 @@ class Panel:
     def ticks(self, axis: str, places: Any, labels: Sequence[str], most: int = 30) -> None:
         step = -(-len(labels) // most) or 1
         getattr(self, axis).update(
+            automargin=max(map(len, labels), default=0) > 3,  # it costs the browser a second pass
             tickmode="array",
             tickvals=_array(places)[::step].tolist(),
             ticktext=[escaped(text) for text in labels[::step]],
@@ -308,7 +307,7 @@ class Sheet:
         layout = {
             "template": {},
             "height": total + top + bottom_margin,
-            "margin": {"l": 56, "r": 16, "t": top, "b": bottom_margin},
+            "margin": {"l": 62, "r": 16, "t": top, "b": bottom_margin},
             "annotations": annotations,
             "barmode": "overlay",
             "hovermode": "closest",

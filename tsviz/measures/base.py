@@ -114,7 +114,7 @@ class Measure:
 
     def variants(self, changes: Sequence[dict[str, Any]]) -> list[Any]:
         """This measure under each change, without repeats or the combinations that it forbids."""
-        found = {}
+        found: dict[Measure, None] = {}
         for change in changes:
             for name, value in change.items():
                 self.parameter(name).check(f"{self.name}'s {name}", value)

@@ -1,7 +1,7 @@
 """Measures that combine rooted DTW with something else."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from tsviz.series import Collection, runs
 
 @dataclass(frozen=True, repr=False)
 class _OnDTW(Measure, abstract=True):
-    window: float = window_param(keyword_only=True)
+    _: KW_ONLY
+    window: float = window_param()
 
     elastic = True
 

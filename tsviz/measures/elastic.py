@@ -1,6 +1,6 @@
 """The bridge from a declared measure to the engine: features, a rule and a band."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -18,7 +18,8 @@ from tsviz.series import Collection, as_numbers, as_series
 
 @dataclass(frozen=True, repr=False)
 class Elastic(Measure, abstract=True):
-    window: float = window_param(keyword_only=True)
+    _: KW_ONLY
+    window: float = window_param()
 
     elastic = True
     prunes = True

@@ -73,7 +73,6 @@ def param(
     symbol: str = "",
     help: str = "",
     concave: bool = False,
-    keyword_only: bool = False,
 ) -> Any:
     """Declare a field of a measure. The default's type (float, int or str) is the parameter's.
 
@@ -89,14 +88,13 @@ def param(
         1 + even if isinstance(default, int) else 10 ** math.floor(math.log10((slider[1] - slider[0]) / 50))
     )
     parameter = Parameter(default, low, high, even, choices, slider, step, grid or choices, symbol, help, concave)
-    return field(default=default, kw_only=keyword_only, metadata={"parameter": parameter})
+    return field(default=default, metadata={"parameter": parameter})
 
 
-def window_param(default: float = 1.0, *, keyword_only: bool = False, tuned: bool = False) -> Any:
+def window_param(default: float = 1.0, *, tuned: bool = False) -> Any:
     return param(
         default,
         within=(0, 1),
         grid=(0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.3, 0.5, 1) if tuned else (),
         help="How far in time a point may look for its match, as a share of the length; 1 is no limit",
-        keyword_only=keyword_only,
     )

@@ -11,7 +11,7 @@ from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, as_measure, labelled_measures
 from tsviz.progress import Progress, stages
-from tsviz.studies.result import Result, Row
+from tsviz.studies.result import Result, Row, brief
 
 RESOLUTION = 256
 _DISAGREEMENT = 0.03
@@ -41,7 +41,8 @@ class Pair:
         return self.data.collection[self.indices[1]][self.channel]
 
     def align(self, measure: Measure, resolution: int = 0) -> Alignment:
-        return measure.align(*(self.data.collection[index] for index in self.indices), resolution)
+        x, y = (self.data.collection[index] for index in self.indices)
+        return measure.align(x, y, resolution)
 
 
 def default_pair(data: Dataset) -> tuple[int, int]:
@@ -130,7 +131,7 @@ class Comparison(Result):
             row = self.rows()[0]
             return (
                 f"{subject}, {row['measure']} gives "
-                f"{row['distance']:.4g}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
+                f"{brief(row['distance'])}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
             )
         if not apart.any():
             return f"{subject}, the paths stay within {self.tolerance} points of each other.{remark}"

@@ -16,7 +16,7 @@ from tsviz.measures.multiscale import haar_scales, moves, scale_codes, similarit
 from tsviz.progress import Progress
 from tsviz.series import Collection
 from tsviz.studies.alignment import Pair
-from tsviz.studies.result import Result, Row
+from tsviz.studies.result import Result, Row, brief
 
 SYMBOLS = "abcdefg"
 _SATURATED, _NEGLIGIBLE = 0.95, 0.01
@@ -150,7 +150,7 @@ class Descriptor(Result):
         apart = np.sqrt(((self.of_x - self.of_y) ** 2).sum())
         return (
             f"Point {self.point} of x is matched with point {self.match} of y; "
-            f"their {self.measure.descriptor} descriptors are {apart:.3g} apart."
+            f"their {self.measure.descriptor} descriptors are {brief(apart)} apart."
         )
 
 
@@ -202,7 +202,7 @@ class Scales(Result):
             f"{sum(row['match'] for row in self.rows())} of {len(self.scales)} scales match, "
             f"so S = {self.similarity:.2f}; the complexity factor is "
             f"{self.complexity_factor:.3g} and LB_Keogh {self.lb_keogh:.3g}, "
-            f"so SIMscl = (2 − S) × CF × LB_Keogh = {self.distance:.3g}."
+            f"so SIMscl = (2 − S) × CF × LB_Keogh = {brief(self.distance)}."
         )
 
 

@@ -4,12 +4,14 @@ They run in a worker process (this module), where their threads cannot abort the
 cancelling is possible at any moment.
 """
 
+import contextlib
 import importlib
 import importlib.util
 import os
 import pickle
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -118,12 +120,9 @@ def _fit_and_predict(kind: str, train: np.ndarray, codes: np.ndarray, test: np.n
 
 
 def _serve() -> None:
-    import contextlib
-    import tempfile
-
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the libraries print must not mix with the replies
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         request = pickle.load(sys.stdin.buffer)
         answer: Any
         try:

@@ -83,15 +83,19 @@ def majority(votes: np.ndarray) -> np.ndarray:
     return votes[np.arange(len(votes)), counts.argmax(axis=1)]
 
 
-@cache
-def compile_for(kind: type[Measure]) -> None:
+def compile_for(measure: Measure) -> None:
     """So that compiling never counts as a measure's time."""
+    if measure.is_built_in():
+        _run_once(measure.key())
+
+
+@cache
+def _run_once(key: str) -> None:
     series = np.arange(1024.0).reshape(16, 64)
-    if kind.is_built_in():
-        nearest(series, series, kind())
+    nearest(series, series, key)
 
 
 def by_neighbours(data: Dataset, measure: Measure, k: int, progress: Progress) -> Classification:
-    compile_for(type(measure))
+    compile_for(measure)
     found = nearest(data.collection.take(data.test), data.collection.take(data.train), measure, k, progress=progress)
     return Classification(data, label(measure), majority(data.codes[data.train][found.indices]), found.seconds, found)

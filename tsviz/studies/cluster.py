@@ -30,7 +30,8 @@ def run_on_cluster(address: str, tasks: Iterable[Any], progress: Progress) -> Ge
             f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', and workers with 'dask worker'."
         ) from error
     with client:
-        shipped, names, waiting, done = {}, {}, as_completed(loop=client.loop), 0
+        names: dict[object, tuple[str, str]] = {}
+        shipped, waiting, done = {}, as_completed(loop=client.loop), 0
 
         def collect(futures: Iterable[Any]) -> Generator[Any]:
             nonlocal done

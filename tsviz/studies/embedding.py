@@ -110,10 +110,10 @@ def embed(
         points, trust = cache.remember(
             key, partial(_lay_out, distances, method, perplexity, seed, span(report, 0.7, 1))
         )
-        scores = _class_scores(distances, data.codes[members]) if data.labels is not None else (None, None)
-        maps[name] = Map(
-            distances, _facing(points, reference), scores[0], None if np.isnan(trust) else float(trust), scores[1]
-        )
+        silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data.codes[members])
+        points = _facing(points, reference)
+        reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
+        maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
     return Embedding(data, members, named, maps, method, perplexity)
 
 
@@ -167,7 +167,7 @@ def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float, progress:
 
 
 def _facing(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """Rotate and mirror to match a reference that depends on the data alone (orthogonal Procrustes)."""
+    """Rotate and mirror to match the reference (orthogonal Procrustes)."""
     points = points - points.mean(axis=0)
     left, _, right = np.linalg.svd(points.T @ reference)
     return points @ left @ right

@@ -10,7 +10,7 @@ from tsviz.data import Dataset
 from tsviz.measures import Alignment, Measure, as_measure, label
 from tsviz.progress import Progress, stages
 from tsviz.studies.alignment import Pair, nearest_other
-from tsviz.studies.result import Result, Row
+from tsviz.studies.result import Result, Row, brief
 from tsviz.studies.standings import Leaderboard
 
 
@@ -64,11 +64,11 @@ class Mistake(Result):
                 if self.margin == 0
                 else "has a right nearest neighbour, but farther ones outvote it"
             )
-            return f"{query} {verdict} (margin {self.margin:.3g})."
+            return f"{query} {verdict} (margin {brief(self.margin)})."
         share = f", or {self.margin / alignment.distance:.0%}" if alignment.distance else ""
         return (
             f"{query} is nearer to {pair.data.describe(pair.indices[1])} than to any of its own class, "
-            f"by a margin of {self.margin:.3g}{share}."
+            f"by a margin of {brief(self.margin)}{share}."
         )
 
 

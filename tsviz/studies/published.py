@@ -31,6 +31,12 @@ class Published:
     accuracies: dict[str, dict[str, float]]
     resamples: int = 1
 
+    @property
+    def decimals(self) -> int:
+        """The precision that the figures were printed at."""
+        values = np.array([value for scores in self.accuracies.values() for value in scores.values()])
+        return next((count for count in range(2, 10) if (np.abs(values.round(count) - values) < 1e-12).all()), 10)
+
     def only(self, methods: Sequence[str]) -> "Published":
         for method in methods:
             if method not in self.accuracies:

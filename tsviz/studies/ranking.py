@@ -143,6 +143,8 @@ class Benchmark(Result):
                 f"there are {len(methods)} and {len(shared)}. Add more."
             )
         scores = np.array([[row[method] for method in methods] for row in shared])
+        if self.published:  # or our 0.9091 would beat a published 0.909
+            scores = scores.round(min(table.decimals for table in self.published))
         pairs = list(itertools.combinations(range(len(methods)), 2))
         raw = [statistics.wilcoxon(scores[:, a] - scores[:, b]) for a, b in pairs]
         p_values = dict(zip(pairs, zip(raw, statistics.holm(raw), strict=True), strict=True))
@@ -155,13 +157,13 @@ class Benchmark(Result):
             p_values,
         )
 
-    def sentence(self) -> str:
+    def sentence(self, test: str = "wilcoxon") -> str:
         try:
             ranks = self.ranks()
         except InputError as error:
             return str(error)
         best, *others = ranks.order
-        beaten = int(ranks.differs()[best].sum())
+        beaten = int(ranks.differs(test)[best].sum())
         verdict = "no clear winner" if beaten < len(others) else "a clear winner"
         splits = f", as means over {self.resamples} resamples" * (self.resamples > 1)
         return (

@@ -24,6 +24,11 @@ class Result:
         return pd.DataFrame(self.rows())
 
 
+def brief(number: float) -> str:
+    """Four digits, with no exponent at everyday sizes."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e8 else f"{number:.4g}"
+
+
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 

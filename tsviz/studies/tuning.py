@@ -28,8 +28,8 @@ def leave_one_out(data: Dataset, measures: Sequence[Measure], progress: Progress
     labels, train = data.require_classes("Tuning", test=False)[data.train], data.collection.take(data.train)
 
     def compute() -> list[np.ndarray]:
-        for kind in dict.fromkeys(map(type, measures)):
-            compile_for(kind)
+        for measure in measures:
+            compile_for(measure)
         began = time.perf_counter()
         return [nearest_under_each(train, measures, progress=progress), np.array(time.perf_counter() - began)]
 

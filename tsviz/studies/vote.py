@@ -127,10 +127,10 @@ class Ballot(Result):
         return [
             {
                 "measure": label(voter.measure),
+                "votes for": self.data.classes[self.data.codes[neighbour]],
                 "weight": voter.weight,
                 "leave-one-out accuracy": voter.accuracy,
                 "neighbour": int(neighbour),
-                "votes for": self.data.classes[self.data.codes[neighbour]],
                 "distance": float(distance),
             }
             for voter, neighbour, distance in zip(self.voters, self.neighbours, self.distances, strict=True)

@@ -15,14 +15,13 @@ _COMPILING = "Compiling for this processor. This takes a few seconds, once; late
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 0.6rem 2rem 3rem; max-width: 1700px }
 [data-testid="stHeader"] { background: transparent; pointer-events: none }
-[data-testid="stHeader"] *:not(:has(button)) { pointer-events: none }
-[data-testid="stHeader"] button, [data-testid="stHeader"] button * { pointer-events: auto !important }
-[data-testid="stToolbar"], [data-testid="stToolbar"] div { pointer-events: none !important }
+[data-testid="stHeader"] div { pointer-events: none !important }
+[data-testid="stHeader"] button { pointer-events: auto !important }
 [data-testid="stSidebarHeader"] { height: 1.2rem; margin: 0.6rem 0 -1.6rem }
 [data-testid="stVerticalBlock"] { gap: 0.65rem }
 [data-testid="stPageLink"] a { padding: 0 0.55rem }
 .st-key-menu { border-bottom: 1px solid rgba(125, 132, 141, 0.3); padding: 0.3rem 2rem 0.6rem 0.6rem }
-h1 { font-size: 1.5rem !important; padding: 0.3rem 0 1.3rem !important }
+h1 { font-size: 1.5rem !important; padding: 0.3rem 0 1rem !important }
 h3 { font-size: 1.1rem !important; padding: 0.4rem 0 0.9rem !important }
 </style>"""
 

@@ -77,11 +77,10 @@ def of_pairs(function: Callable[..., Outcome], data: Dataset, count: int = 1, **
 
 
 def _duration(seconds: float) -> str:
-    return next(
-        f"{seconds / size:.0f} {unit}"
-        for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes"), (1, "seconds"))
-        if seconds >= 2 * size
-    )
+    for size, unit in (86400, "days"), (3600, "hours"), (60, "minutes"):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} seconds"
 
 
 def _ask_first(what: str, seconds: float, data: Dataset, shorten: bool) -> None:

@@ -28,28 +28,34 @@ def plot(figure: go.Figure, place: Any = st, **options: Any) -> Any:
 
 
 def figure(
-    run: Run[Any], draw: Callable[..., go.Figure], caption: str | None = None, selectable: bool = False, **options: Any
+    run: Run[Any],
+    draw: Callable[..., go.Figure],
+    caption: str | None = None,
+    selectable: bool = False,
+    name: str = "",
+    **options: Any,
 ) -> list[int]:
-    """The figure under its caption, by default the result's sentence. Returns what the selected points stand for."""
-    drawn = draw(run.result, **options)
-    return drawn_figure(
-        drawn, run.recipe.drawn_as(draw, options), run.result.sentence() if caption is None else caption, selectable
-    )
+    """The figure under its caption, by default the result's sentence. Returns what the selected points stand for.
+
+    A page that draws one kind of figure twice gives the second its own `name`.
+    """
+    drawn, recipe = draw(run.result, **options), run.recipe.drawn_as(draw, options)
+    caption = run.result.sentence() if caption is None else caption
+    return drawn_figure(drawn, recipe, caption, name or recipe.figure, selectable)
 
 
-def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, selectable: bool = False) -> list[int]:
+def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, name: str, selectable: bool = False) -> list[int]:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(width="stretch"):
             text.say(caption)
         with st.container(width="content"):
-            _export_menu(drawn, recipe)
-    event = plot(drawn, key=f"figure.{recipe.figure}", on_select="rerun" if selectable else "ignore")
+            _export_menu(drawn, recipe, name)
+    event = plot(drawn, key=f"figure.{name}", on_select="rerun" if selectable else "ignore")
     return [int(point["customdata"]) for point in event.selection.points if "customdata" in point] if selectable else []
 
 
 @st.fragment
-def _export_menu(drawn: go.Figure, recipe: Recipe) -> None:
-    name = recipe.figure
+def _export_menu(drawn: go.Figure, recipe: Recipe, name: str) -> None:
     menu = st.popover("Export", key=f"export.{name}", on_change="rerun")
     if not menu.open:
         return
@@ -86,7 +92,7 @@ def _export_menu(drawn: go.Figure, recipe: Recipe) -> None:
                 key=f"recipe.{name}",
                 help="For tsviz run, or the Recipe page",
             )
-        st.code(recipe.to_python(), height=220, width=520)
+        st.code(recipe.to_python(), wrap_lines=True, height=250, width=560)
 
 
 def table(rows: list[Row], name: str, **options: Any) -> Any:

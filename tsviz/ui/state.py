@@ -132,11 +132,5 @@ def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> l
 
 
 def several(label: str, name: str, choices: Sequence[Value], default: list[Value], **options: Any) -> list[Value]:
-    return control(
-        st.multiselect,
-        label,
-        name,
-        read_several(name, choices, default),
-        options=choices,
-        **{"select_all": False} | options,
-    )
+    options |= {"options": choices, "select_all": False}
+    return control(st.multiselect, label, name, read_several(name, choices, default), **options)

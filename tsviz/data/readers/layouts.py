@@ -1,5 +1,7 @@
 """From a table to series: one a row, one a column, or one observation a row."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -51,7 +53,7 @@ def one_series(table: Table, options: ReadOptions) -> Raw:
 
 
 def _with_facts(raw: Raw, table: Table, columns: Columns, layout: str) -> Raw:
-    jobs = {"label": [columns.label], "id": columns.ids, "time": [columns.time]}
+    jobs: dict[str, list[Any]] = {"label": [columns.label], "id": columns.ids, "time": [columns.time]}
     named = {job: ", ".join(table.names[k] for k in found if k is not None) or NONE for job, found in jobs.items()}
     raw.facts = {
         "layout": layout,

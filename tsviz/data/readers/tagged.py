@@ -22,7 +22,7 @@ def _sections(text: str, comments: tuple[str, ...]) -> tuple[list[str], list[Lin
     require_within("values", text.count(","))
     lines: Iterator[Line] = ((row, line.strip()) for row, line in enumerate(text.split("\n"), 1))
     lines = ((row, line) for row, line in lines if line and not line.startswith(comments))
-    tags = []
+    tags: list[str] = []
     for _, line in lines:
         if line.lower().split()[0] == "@data":
             return tags, list(lines)
@@ -69,7 +69,8 @@ def read_ts(text: str, options: ReadOptions) -> Raw:
             "It has no @classLabel line, so the last field could be a class or a channel. "
             "Add '@classLabel true' or 'false'."
         )
-    series, labels, notes = [], [], set()
+    notes: set[str] = set()
+    series, labels = [], []
     for row, line in lines:
         if classes or target:
             end = line.rfind("):") + 1 if stamped else _label_colon(line, declared.get("@classlabel", []))

@@ -219,6 +219,8 @@ def test_ambiguity_is_asked_about_and_can_be_settled(content, question, answer, 
         ("x.csv", "id,t,v,class\n1,0,5,a\n1,1,6,b\n", "Row 3 has another class"),
         ("x.npy", binary(lambda file: np.save(file, np.array([{}, 1]))), "pickled"),
         ("x.zip", zipped({"a.png": b"x"}), "no data file"),
+        ("x.zip", zipped({"a.csv": b"1"}).replace(b"a.csv", b"\0.csv"), "no data file"),
+        ("x.csv", b"label,t0,t1\n\x81\xdd\xff\xf2\xc3\xa9\xd9,1,2\n", "name the encoding"),
         ("x.xlsx", b"not a workbook", "cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
@@ -236,6 +238,12 @@ def test_channels_gaps_and_unequal_lengths_in_a_long_file(tmp_path):
     assert (data.channels, data.facts["gaps filled"]) == (("sensor a", "sensor b"), 1)
     for found, expected in zip(data.series, series, strict=True):
         np.testing.assert_allclose(found, expected)
+
+
+@pytest.mark.parametrize("order", [range(8), [5, 0, 7, 2, 4, 1, 6, 3]])
+def test_runs_in_one_continuous_log_are_series_in_any_row_order(order):
+    content = "Messung,time,level\n" + "".join(f"M{t // 4},{t},{t}.5\n" for t in order)
+    assert sorted(tsviz.load(upload("x.csv", content)).series.tolist()) == [[0.5, 1.5, 2.5, 3.5], [4.5, 5.5, 6.5, 7.5]]
 
 
 def test_a_grouped_split_keeps_groups_whole():
@@ -263,6 +271,13 @@ def test_limits(limit, name, monkeypatch):
     monkeypatch.setitem(LIMITS, limit, 10)
     with pytest.raises(tsviz.InputError, match=f"{limit}; the limit is 10"):
         read(name, FILES[name]())
+
+
+def test_damaged_parquet_metadata_does_not_abort_the_process():
+    content = binary(pd.DataFrame({"t0": [0.5, 1.5], "t1": [2.5, 3.5]}).to_parquet)
+    required = content.replace(b"%\x02\x18\x02t0", b"%\x00\x18\x02t0")  # no longer what its statistics describe
+    assert required != content
+    assert_sound_or_refused("x.parquet", required)
 
 
 def test_a_zip_that_lies_about_its_size_is_not_unpacked():

@@ -52,7 +52,8 @@ def test_a_bar_joins_only_methods_that_do_not_differ():
 
 
 def test_ranks_use_only_shared_datasets_and_say_so():
-    table = tsviz.published(upload("mine.csv", "dataset,A,B\nx,0.5,0.6\ny,0.7,\nz,0.9,0.8\n"))
+    table = tsviz.published(upload("mine.csv", "Details,Scores,\ndataset,A,B\nx,0.5,0.6\ny,0.7,\nz,0.9,0.8\n"))
+    assert list(table.accuracies) == ["A", "B"]
     result = tsviz.benchmark([], published=[table])
     assert result.ranks().datasets == ["x", "z"]
     assert "the 2 datasets" in result.sentence()

@@ -88,5 +88,5 @@ def reading(data: Dataset) -> None:
     ]
     channels = [f"channels: {', '.join(data.channels[:20])}"] * (len(data.channels) > 1)
     text.note(" · ".join([*facts, *channels, f"preparation: {', '.join(summary['preparation']) or 'none'}"]))
-    for remark in data.notes:
-        st.info(text.literal(remark))
+    if data.notes:
+        st.info("  \n".join(map(text.literal, data.notes)))

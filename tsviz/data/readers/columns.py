@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.data.options import ReadOptions
 from tsviz.data.readers.roles import role_of
 from tsviz.data.readers.tables import Table
-from tsviz.data.readers.times import holds_times
+from tsviz.data.readers.times import holds_times, read_times
 from tsviz.errors import InputError
 
 _POINT_STEMS = (
@@ -122,7 +122,7 @@ def names_are_points(table: Table, columns: list[int]) -> bool:
     return bool(stems) and stems.most_common(1)[0][1] > max(1, len(columns) / 2)
 
 
-def layout_of(table: Table, columns: Columns) -> str:
+def layout_of(table: Table, columns: Columns, options: ReadOptions) -> str:
     numeric = [k for k in columns.rest if k not in table.text_columns]
     if not numeric:
         raise InputError("It has no column of numbers. If it should have, name its separator or decimal mark.")
@@ -149,8 +149,9 @@ def layout_of(table: Table, columns: Columns) -> str:
             and not (columns.ids and repeats(table, columns.time) and repeats(table, columns.ids[0]))
         ):
             return "rows"
-        remarks = [k for k in columns.rest if k in table.text_columns and not _marks_stretches(table, k)]
-        return "long" if len(keys) > len(remarks) or repeats(table, columns.time) else "columns"
+        texts = [k for k in columns.rest if k in table.text_columns]
+        is_long = len(keys) > len(texts) or repeats(table, columns.time)
+        return "long" if is_long or _marks_stretches(table, texts, columns.time, options) else "columns"
     if columns.ids and all(repeats(table, k) for k in columns.ids) and not many_points:
         if points and len(numeric) > 3:
             raise InputError(
@@ -184,10 +185,14 @@ def layout_of(table: Table, columns: Columns) -> str:
     return "rows"
 
 
-def _marks_stretches(table: Table, column: int) -> bool:
-    """Such as the name of each run in one continuous log."""
-    codes = table.codes(column)
-    return bool(codes.min() >= 0 and (np.diff(codes) >= 0).all() and 1 < table.distinct(column) <= len(codes) / 2)
+def _marks_stretches(table: Table, texts: list[int], time: int, options: ReadOptions) -> bool:
+    """Whether one of these columns is such as the name of each run in one continuous log, and not a remark."""
+    rows = len(table.frame)
+    names = [codes for codes in map(table.codes, texts) if codes.min() >= 0 and 0 < codes.max() < rows / 2]
+    if not names:
+        return False
+    order = np.argsort(read_times(table, time, np.zeros(rows, np.intp), options.dates))
+    return any(np.count_nonzero(np.diff(each)) == codes.max() for codes in names for each in (codes, codes[order]))
 
 
 def in_numbered_order(table: Table, columns: list[int]) -> list[int]:

@@ -133,7 +133,8 @@ def _header_and_first_row(rows: list[list[str]], options: ReadOptions, archive_f
     # Titles, comments and settings such as "Rate,100" are narrower than the header below them.
     for index, row in enumerate(rows[:-1]):
         narrower = all(_filled(above) < _filled(row) or above[0].startswith("#") for above in rows[:index])
-        if _is_words(row) and _filled(row) >= max(2, widest - 1) and narrower and not row[0].startswith("# "):
+        is_title = row[:1] and (row[0].startswith("# ") or _groups_names(row, rows[index + 1]))
+        if _is_words(row) and _filled(row) >= max(2, widest - 1) and narrower and not is_title:
             first = index
             break
     else:
@@ -144,6 +145,11 @@ def _header_and_first_row(rows: list[list[str]], options: ReadOptions, archive_f
     if options.header == "yes" or _is_header(rows[first], rows[first + 1 :], archive_file):
         return first, first + 1
     return None, first
+
+
+def _groups_names(row: list[str], below: list[str]) -> bool:
+    """Merged cells above the real header."""
+    return _is_words(below) and _filled(row) < _filled(below) and bool(row[0]) and role_of(below[0]) != "label"
 
 
 def _is_title(row: list[str], below: list[list[str]], widest: int) -> bool:

@@ -27,7 +27,7 @@ def interpret(table: Table, options: ReadOptions) -> Raw:
     try:
         columns = named_columns(table, options)
         layout = options.layout or (
-            "long" if options.id and options.time not in (None, NONE) else layout_of(table, columns)
+            "long" if options.id and options.time not in (None, NONE) else layout_of(table, columns, options)
         )
         raw = {"rows": _rows, "columns": _columns, "long": _long}[layout](table, columns, options)
     except InputError as error:

@@ -124,7 +124,7 @@ def files_of(source: Any) -> list[File]:
     if file.suffix != ".zip":
         return [file]
     archive = open_zip(content_of(file))
-    members = [member for member in archive.infolist() if not member.is_dir()]
+    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
     return _data_files(
         [
             File(PurePosixPath(each.filename.replace("\\", "/")), each.file_size, partial(_member, archive, each))

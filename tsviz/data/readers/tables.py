@@ -252,11 +252,14 @@ def _read_parquet(content: bytes) -> Table:
 
     with readable("Parquet"):
         file = parquet.ParquetFile(pa.BufferReader(content))
-        groups = [file.metadata.row_group(k) for k in range(file.num_row_groups)]
         require_within("rows", file.metadata.num_rows)
-        require_within("values", sum(group.column(k).num_values for group in groups for k in range(group.num_columns)))
-        require_within("bytes when unpacked", sum(group.total_byte_size for group in groups))
-        table = file.read()
+        require_within("values", file.metadata.num_rows * file.metadata.num_columns)
+        # Sizes are counted while reading, since Arrow aborts the process if asked for a damaged column's metadata.
+        batches, size = [], 0
+        for batch in file.iter_batches():
+            require_within("bytes when unpacked", size := size + batch.nbytes)
+            batches.append(batch)
+        table = pa.Table.from_batches(batches, file.schema_arrow)
         table.validate(full=True)
         frame = table.to_pandas()
         lists = [each.name for each in table.schema if pa.types.is_nested(each.type)]

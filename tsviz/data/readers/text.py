@@ -17,11 +17,9 @@ _GROUPED = {
 
 
 def decode(content: bytes, encoding: str | None) -> str:
-    text = (
-        UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        or ""
-    )
-    if re.search("[\0-\x08]", text[:4096]):
+    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or re.search("[\0-\x08]", text[:4096]):
         raise InputError(
             "It is not text, but a picture or other binary file, or text in another encoding. "
             "Give a table of numbers, or name the encoding."

@@ -254,15 +254,13 @@ def _read_parquet(content: bytes) -> Table:
         file = parquet.ParquetFile(pa.BufferReader(content))
         require_within("rows", file.metadata.num_rows)
         require_within("values", file.metadata.num_rows * file.metadata.num_columns)
-        # Sizes are counted while reading, since Arrow aborts the process if asked for a damaged column's metadata.
-        batches, size = [], 0
-        for batch in file.iter_batches():
+        # Counted by reading, since Arrow aborts the process if asked for a damaged column's metadata.
+        lists, size = [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)], 0
+        for batch in file.iter_batches(256 if lists else 16_384):
             require_within("bytes when unpacked", size := size + batch.nbytes)
-            batches.append(batch)
-        table = pa.Table.from_batches(batches, file.schema_arrow)
+        table = file.read()
         table.validate(full=True)
         frame = table.to_pandas()
-        lists = [each.name for each in table.schema if pa.types.is_nested(each.type)]
         if len(lists) == 1:  # a whole series in each cell
             require_within("values", len(frame) * max(map(len, frame[lists[0]])))
             frame = frame.drop(columns=lists).join(pd.DataFrame(frame[lists[0]].tolist(), index=frame.index))

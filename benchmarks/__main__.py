@@ -1,6 +1,7 @@
 import importlib
 import os
 import platform
+import shutil
 import tempfile
 import warnings
 from importlib.metadata import version
@@ -23,10 +24,14 @@ def main(groups: tuple[str, ...], threads: int) -> None:
     import llvmlite.binding
     from tabulate import tabulate
 
+    from tsviz.data.archive import on_disk
+
     processor = os.environ.get("NUMBA_CPU_NAME") or llvmlite.binding.get_host_cpu_name()
     versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
     click.echo(f"{threads} threads, compiled for {processor}; Python {platform.python_version()}, {versions}")
     with tempfile.TemporaryDirectory() as scratch:
+        if leaves := on_disk().get("OSULeaf"):
+            shutil.copytree(leaves, os.path.join(scratch, "OSULeaf"))
         os.environ.update(TSVIZ_CACHE_MB="0", TSVIZ_CACHE_DIR=scratch, TSVIZ_DATA=scratch, TSVIZ_RESULTS=scratch)
         for group in groups or GROUPS:
             rows = []

@@ -12,6 +12,7 @@ import tsviz
 from benchmarks import peers
 from benchmarks.driver import APP, Server, chromium, serving, visit
 from benchmarks.timing import Row, named_walks, once, race, ratio_row
+from tsviz.data.archive import on_disk
 
 BARE = Path(__file__).with_name("bare_page.py")
 _BARE_CHARTS = 7, 2  # Align draws seven panels in two figures
@@ -67,6 +68,7 @@ def rows() -> Iterator[Row]:
             # Both sides import and compile on a small set first.
             visit(browser, app.url("Embedding"), 3).close()
             _aeon_map(tsviz.load("GunPoint").series)
-            ours = once(lambda: visit(browser, app.url("Embedding", data="OSULeaf"), 3).close())
-            theirs = {"aeon's DTW and one t-SNE": once(partial(_aeon_map, tsviz.load("OSULeaf").series))}
-            yield ratio_row("Embedding page, three measures, OSULeaf", ours, theirs, 4)
+            name = "OSULeaf" if "OSULeaf" in on_disk() else named_walks(442, 427)  # its size; never a download
+            ours = once(lambda: visit(browser, app.url("Embedding", data=name), 3).close())
+            theirs = {"aeon's DTW and one t-SNE": once(partial(_aeon_map, tsviz.load(name).series))}
+            yield ratio_row(f"Embedding page, three measures, {name}", ours, theirs, 4)

@@ -1,4 +1,5 @@
 import os
+import socket
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +19,11 @@ ARCHIVE = os.environ.get("TSVIZ_DATA")
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
     """No test touches the user's cache or results, sees their datasets unasked, or reaches the network."""
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
         patch.setenv("TSVIZ_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("TSVIZ_RESULTS", str(tmp_path_factory.mktemp("results")))
-        patch.setenv("TSVIZ_MIRROR", "http://127.0.0.1:9")
+        patch.setenv("TSVIZ_MIRROR", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         for name in "TSVIZ_DATA", "TSVIZ_PLUGINS", "TSVIZ_CACHE_MB", "TSVIZ_THREADS":
             patch.delenv(name, raising=False)
         yield

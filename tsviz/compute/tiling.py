@@ -11,7 +11,7 @@ import numpy as np
 
 from tsviz.compute import cache
 from tsviz.compute.threads import run_tasks, thread_count
-from tsviz.engine.layout import WIDE
+from tsviz.engine.layout import TOO_FEW_FOR_WIDE, WIDE
 from tsviz.measures import Measure, as_measure
 from tsviz.measures.base import Scorer
 from tsviz.progress import Progress
@@ -121,6 +121,9 @@ def run_parts(
     if len(rows) < 4 * threads:  # too few queries to share out, so the threads share the candidates
         panel_size = min(panel_size, max(width, math.ceil(len(columns) / threads)))
     panels = _cuts(len(columns), panel_size, width if panel_size >= width else 1)
+    left, right = panels[-1]
+    if right < 3 * width and 0 < (spare := (right - left) % width) <= TOO_FEW_FOR_WIDE < right - left:
+        panels[-1:] = (left, right - spare), (right - spare, right)  # or a large share of all lanes would idle
     panel_size = panels[0][1]
     shares = (
         1 if threads == 1 else threads * min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)

@@ -7,7 +7,17 @@ import numpy as np
 
 from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import size_of, zeros
-from tsviz.engine.layout import SOLO, WIDE, Features, aligned, arrange, block_planes, plane_size, query_planes
+from tsviz.engine.layout import (
+    SOLO,
+    TOO_FEW_FOR_WIDE,
+    WIDE,
+    Features,
+    aligned,
+    arrange,
+    block_planes,
+    plane_size,
+    query_planes,
+)
 from tsviz.engine.memory import address, ahead, keep_alive
 from tsviz.engine.sweep import Table, band_room, clear_row, make_band, sweep
 
@@ -37,7 +47,7 @@ class Candidates:
     def __init__(self, features: Features, one_by_one: bool = False) -> None:
         lengths = np.diff(features.offsets)
         self.count = len(lengths)
-        self.shape = SOLO if one_by_one or self.count < len(WIDE[1]) // 3 else WIDE
+        self.shape = SOLO if one_by_one or self.count <= TOO_FEW_FOR_WIDE else WIDE
         rows, self.width = map(len, self.shape)
         self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(
             -1, self.width

@@ -12,8 +12,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+_PROCESSOR = cpu_target.target_context.codegen().magic_tuple()[2]
+AVX512, VNNI = "+avx512f" in _PROCESSOR, "+avx512vnni" in _PROCESSOR
 _ELEMENTS = {types.float64: ir.DoubleType(), types.int32: ir.IntType(32), types.boolean: ir.IntType(1)}
 
 
@@ -153,3 +156,24 @@ def first_lane(_: Any, lanes: Lanes) -> Any:
     return lanes.dtype(lanes), lambda _context, builder, _, values: builder.extract_element(
         values[0], ir.IntType(32)(0)
     )
+
+
+@intrinsic
+def add_byte_products(_: Any, total: Lanes, _unsigned: Lanes, _signed: Lanes) -> Any:
+    """To each lane, add the products of four unsigned and four signed bytes. Only for processors with VNNI."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        register = ir.VectorType(ir.IntType(32), 16)
+        instruction = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(register, [register] * 3), "llvm.x86.avx512.vpdpbusd.512"
+        )
+        parts = []
+        for first in range(0, total.size, 16):
+            picks = [(first + lane) % total.size for lane in range(16)]
+            parts.append(builder.call(instruction, [shuffle(builder, each, each, picks) for each in values]))
+        while len(parts) > 1:
+            both = list(range(2 * parts[0].type.count))
+            parts = [shuffle(builder, low, high, both) for low, high in zip(parts[::2], parts[1::2], strict=True)]
+        return shuffle(builder, parts[0], parts[0], list(range(total.size)))
+
+    return total(total, total, total), emit

@@ -3,16 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.registry import cpu_target
 
 from tsviz.engine.jit import inline
-from tsviz.engine.lanes import size_of, tile_shape
+from tsviz.engine.lanes import AVX512, size_of, tile_shape
 from tsviz.engine.memory import address, ahead
 
 # Enough independent lanes to hide the latency of a step, and few enough to stay in registers.
-_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
-WIDE = tile_shape(4, 16) if _AVX512 else tile_shape(4, 8)
-SOLO = tile_shape(32, 1) if _AVX512 else tile_shape(16, 1)
+WIDE = tile_shape(4, 16) if AVX512 else tile_shape(4, 8)
+SOLO = tile_shape(32, 1) if AVX512 else tile_shape(16, 1)
+TOO_FEW_FOR_WIDE = len(WIDE[1]) // 3  # so few series are faster one by one
 
 NO_WORDS = np.empty((0, 0), np.int32)
 

@@ -1,8 +1,11 @@
-"""Local morphological patterns: making the symbols, and comparing twelve in three multiplications.
+"""Local morphological patterns: making the symbols, and comparing twelve in three instructions.
 
-Four symbols are the base-256 digits of a 32-bit word. When one word holds them forwards and the
-other backwards, the top digit of the product is their dot product. Symbols lie in -3..3, so three
-such products add up without a digit overflowing.
+Four symbols make a 32-bit word, and each word has a partner. The squared distance between two
+points' symbols comes from their norms and from the products of one's words with the other's partners.
+
+With VNNI, which multiplies bytes, a word holds its symbols plus 3, and the partner -2 times those.
+Without, the symbols are base-256 digits, forwards in the word and backwards in the partner, so that
+the top digit of a plain product is their dot product. Three such products add up without overflow.
 """
 
 from typing import Any
@@ -10,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.engine.jit import inline, kernel
+from tsviz.engine.lanes import VNNI, add_byte_products
 
 _GROUP = 12
 _HALF_DIGIT = 1 << 23  # rounds away what the lower, signed digits borrowed from the top one
@@ -30,7 +34,7 @@ def pattern_codes(padded: np.ndarray, epsilon: float, codes: np.ndarray) -> None
 
 
 def pack_words(codes: np.ndarray) -> np.ndarray:
-    """Symbols (count, points) as planes: their squared norm, then words forwards and backwards in turn."""
+    """Symbols (count, points) as planes: their squared norm, then words and partners in turn."""
     words = np.zeros((1 + 6 * -(-len(codes) // _GROUP), codes.shape[1]), np.int32)
     _pack(codes, words)
     return words
@@ -39,25 +43,31 @@ def pack_words(codes: np.ndarray) -> np.ndarray:
 @kernel
 def _pack(codes: np.ndarray, words: np.ndarray) -> None:
     for k in range(len(codes)):
-        symbols, norms, forwards, backwards = codes[k], words[0], words[1 + k // 4 * 2], words[2 + k // 4 * 2]
+        symbols, norms, packed, partners = codes[k], words[0], words[1 + k // 4 * 2], words[2 + k // 4 * 2]
         place, mirrored = 1 << 8 * (k % 4), 1 << 8 * (3 - k % 4)
         for i in range(len(symbols)):
-            norms[i] += symbols[i] * symbols[i]
-            forwards[i] += symbols[i] * place
-            backwards[i] += symbols[i] * mirrored
+            digit = symbols[i] + 3 * VNNI
+            norms[i] += digit * digit
+            packed[i] += digit * place
+            partners[i] += (-2 * digit & 255) * place if VNNI else digit * mirrored
 
 
 @inline
-def _dot(x: Any, y: Any, k: int) -> Any:
-    return (x[k] * y[k + 1] + x[k + 2] * y[k + 3] + x[k + 4] * y[k + 5] + _HALF_DIGIT) >> 24
+def _less_twice_dot(total: Any, x: Any, y: Any, k: int) -> Any:
+    if VNNI:
+        total = add_byte_products(total, x[k], y[k + 1])
+        total = add_byte_products(total, x[k + 2], y[k + 3])
+        return add_byte_products(total, x[k + 4], y[k + 5])
+    dot = (x[k] * y[k + 1] + x[k + 2] * y[k + 3] + x[k + 4] * y[k + 5] + _HALF_DIGIT) >> 24
+    return total - dot - dot
 
 
 @inline
 def symbol_distance(x: Any, y: Any, planes: int) -> Any:
     """The sum of squared differences between the symbols of two points, exactly."""
-    dot = _dot(x, y, 1)
+    total = _less_twice_dot(x[0] + y[0], x, y, 1)
     k = 7
     while k < planes:
-        dot = dot + _dot(x, y, k)
+        total = _less_twice_dot(total, x, y, k)
         k += 6
-    return x[0] + y[0] - dot - dot
+    return total

@@ -20,7 +20,7 @@ def annotated_heat(
     rows, columns = np.indices(values.shape).reshape(2, -1)
     dark = values.ravel() > limits[0] + 0.62 * ((limits[1] - limits[0]) or 1)
     for chosen, colour in (dark, "#ffffff"), (~dark, "#1a1a1a"):
-        kept = [k for k in np.flatnonzero(chosen) if k < len(texts) and texts[k]]
+        kept = [k for k in np.flatnonzero(chosen).tolist() if k < len(texts) and texts[k]]
         panel.text(columns[kept], rows[kept], [texts[k] for k in kept], colour, size=11)
     panel.limits((-0.5, values.shape[1] - 0.5), (len(values) - 0.5, -0.5))
 

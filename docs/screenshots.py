@@ -11,7 +11,7 @@ PICTURES = {"align": ("", 2), "anatomy": ("Anatomy", 3), "classify": ("Classify"
 
 with serving() as server, chromium() as browser:
     for name, (title, charts) in PICTURES.items():
-        page = visit(browser, server.url(title), charts, viewport={"width": 1366, "height": 768 if not title else 600})
+        page = visit(browser, server.url(title), charts)
         page.wait_for_timeout(1000)
         page.screenshot(path=(path := Path(__file__).with_name("images") / f"{name}.png"))
         Image.open(path).quantize(method=Image.Quantize.FASTOCTREE).save(path, optimize=True)

@@ -1,6 +1,5 @@
 """Each measure's distance matrix as a map, with scores that keep the picture honest."""
 
-import logging
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -20,7 +19,7 @@ from tsviz.studies.result import Result, Row, listed, tied_for_best
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
 DEFAULT_SAMPLE, LARGEST_SAMPLE = 500, 5000
-_EARLY_STEPS, _LATE_STEPS, _STEPS_A_REPORT = 125, 375, 25
+_SMALL = 100
 _TRUSTED_NEIGHBOURS = 5
 
 
@@ -107,9 +106,7 @@ def embed(
         distances = pairwise(series, None, named[name], progress=span(report, 0, 0.7))
         distances = np.sqrt(distances) if named[name].squared else distances
         key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
-        points, trust = cache.remember(
-            key, partial(_lay_out, distances, method, perplexity, seed, span(report, 0.7, 1))
-        )
+        points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
         silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data.codes[members])
         points = _facing(points, reference)
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
@@ -128,7 +125,7 @@ def _classical_scaling(distances: np.ndarray) -> np.ndarray:
     return (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1] if len(values) == 2 else np.zeros((count, 2))
 
 
-def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int, progress: Progress) -> list[np.ndarray]:
+def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -> list[np.ndarray]:
     from sklearn.manifold import smacof, trustworthiness
 
     unit = float(np.median(distances[distances > 0])) if distances.any() else 1.0
@@ -136,7 +133,7 @@ def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int, p
     start = _classical_scaling(scaled)
     start += np.random.default_rng(seed).normal(size=start.shape) * 0.01 * (start.std() or 1)
     if method == "tsne":
-        points = _tsne(scaled, start, perplexity, progress)
+        points = _tsne(scaled, start, perplexity)
     else:
         points = (
             smacof(scaled, init=start, n_init=1, eps=1e-6, max_iter=100)[0] * unit if distances.any() else start * 0
@@ -148,22 +145,15 @@ def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int, p
     ]
 
 
-def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float, progress: Progress) -> np.ndarray:
-    from openTSNE import TSNEEmbedding, affinity, nearest_neighbors
+def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.ndarray:
+    from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
-    logging.getLogger("openTSNE").setLevel(logging.ERROR)
-    others = distances + np.diag(np.full(len(distances), np.inf))
-    near = smallest(others, min(len(distances) - 1, int(3 * perplexity)))
-    index = nearest_neighbors.PrecomputedNeighbors(near, np.take_along_axis(others, near, 1))
-    points = TSNEEmbedding(
-        np.ascontiguousarray(start / start.std() * 1e-4),
-        affinity.PerplexityBasedNN(knn_index=index, perplexity=perplexity),
-        negative_gradient_method="bh",
-        n_jobs=thread_count() if len(distances) > 200 else 1,
-    )
-    for step, _ in stages(range(0, _EARLY_STEPS + _LATE_STEPS, _STEPS_A_REPORT), progress):
-        points.optimize(_STEPS_A_REPORT, exaggeration=12 if step < _EARLY_STEPS else None, momentum=0.8, inplace=True)
-    return np.array(points)
+    # From classical scaling, 500 steps are as trustworthy as the usual 1,000, except on small sets.
+    steps, threads = (1000, 1) if len(distances) <= _SMALL else (500, thread_count())
+    model = TSNE(metric="precomputed", init=start / start.std() * 1e-4, perplexity=perplexity, max_iter=steps)
+    with threadpool_limits(threads, "openmp"):
+        return model.fit_transform(distances).astype(float)
 
 
 def _facing(points: np.ndarray, reference: np.ndarray) -> np.ndarray:

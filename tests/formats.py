@@ -12,7 +12,7 @@ SERIES = np.array(SERIES) / 3  # numbers that need all their digits
 
 
 def wide(series=SERIES, labels=LABELS):
-    frame = pd.DataFrame(series).add_prefix("t")
+    frame = pd.DataFrame([pd.Series(each) for each in series]).add_prefix("t")
     frame.insert(0, "label", labels)
     return frame
 

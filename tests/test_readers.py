@@ -342,3 +342,10 @@ def test_archive_folders_load_as_numpy_reads_them(archive):
             known = np.flatnonzero(~np.isnan(row[1:]))
             assert (float(label), len(ours)) == (row[0], known[-1] + 1)
             assert (ours[known] == row[1:][known]).all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_parquet_lists_of_unequal_length(tmp_path):
+    series = [[1.5, 2.5, 3.5], [1.5, 5.5], [2.5, 3.5, 4.5, 5.5], [1.5, 2.5, 9.5]]
+    pd.DataFrame({"label": list("abab"), "values": series}).to_parquet(path := tmp_path / "lists.parquet")
+    assert [each.tolist() for each in tsviz.load(path).series] == series

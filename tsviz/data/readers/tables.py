@@ -262,8 +262,11 @@ def _read_parquet(content: bytes) -> Table:
         table.validate(full=True)
         frame = table.to_pandas()
         if len(lists) == 1:  # a whole series in each cell
-            require_within("values", len(frame) * max(map(len, frame[lists[0]])))
-            frame = frame.drop(columns=lists).join(pd.DataFrame(frame[lists[0]].tolist(), index=frame.index))
+            require_within("values", len(frame) * (longest := max(map(len, frame[lists[0]]))))
+            padded = np.full((len(frame), longest), np.nan)
+            for row, series in zip(padded, frame[lists[0]], strict=True):
+                row[: len(series)] = series
+            frame = frame.drop(columns=lists).join(pd.DataFrame(padded, index=frame.index))
         return of_frame(frame)
 
 

@@ -37,6 +37,7 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
             f"{column}: mean {measured.mean():.3f} against a published {published.mean():.3f}; "
             f"equal to three decimals on {(abs(measured - published) < 0.00051).sum()} of {len(found)} datasets."
         )
+    yield "MPDTW's rivals run at their defaults, untuned. The paper gives no settings for DDTW or WDTW."
     yield "table1_published_against_measured.csv", rows
     yield "accuracies.tex", result
     yield "fig13_time.pdf", figures.timing(result)

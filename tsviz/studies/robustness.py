@@ -32,7 +32,7 @@ class Curves(Result):
         """The mean, least and greatest accuracy over the repeats done so far."""
         done = np.ma.masked_invalid(self.accuracies)
         mean, low, high = (each.filled(np.nan) for each in (done.mean(axis=2), done.min(axis=2), done.max(axis=2)))
-        return mean, low, high
+        return mean.round(12), low, high  # or three times 0.7 would average 0.6999…
 
     def rows(self) -> list[Row]:
         mean, low, high = self.summary()

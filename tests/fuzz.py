@@ -1,6 +1,7 @@
 """Mutation fuzzing of our parsers. The tests take a few steps; for a long run: python tests/fuzz.py tables 600"""
 
 import json
+import logging
 import re
 import sys
 import time
@@ -115,6 +116,7 @@ TARGETS = {
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
     step, end, outcomes = TARGETS[sys.argv[1]](), time.monotonic() + float(sys.argv[2]), Counter()
     while time.monotonic() < end:
         try:

@@ -1,5 +1,6 @@
 """A seeded random walk over the app. The tests take a few steps; for a long run: python tests/walk.py 2000"""
 
+import logging
 import os
 import random
 import sys
@@ -98,6 +99,7 @@ def walk(steps, seed):
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         write_kinds(Path(scratch, "data"))
         os.environ.update(TSVIZ_DATA=f"{scratch}/data", TSVIZ_CACHE_DIR=scratch, TSVIZ_RESULTS=scratch)

@@ -1,6 +1,6 @@
 """Checked float64 series, alone and in collections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -185,10 +185,17 @@ def as_collection(collection: Any, name: str = "X") -> Collection:
     if np.isscalar(members[0]):
         raise InputError(f"{name} is one series, not a collection. Wrap it in a list: [{name}].")
     series = [as_series(each, f"Series {index} of {name}") for index, each in enumerate(members)]
+    return stack(series, lambda index: f"Series {index} of {name}")
+
+
+def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collection:
+    """Join series of (channels, time). `place` names one of them in a message."""
+    if not len(series):
+        raise InputError("It holds no series.")
     for index, each in enumerate(series):
         if len(each) != len(series[0]):
             raise InputError(
-                f"Series {index} of {name} has {len(each)} channels and series 0 has {len(series[0])}. "
-                "Give each as (channels, time)."
+                f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. "
+                "All need the same channels, as (channels, time)."
             )
     return Collection.join(series)

@@ -28,18 +28,6 @@ class Raw:
     notes: list[str] = field(default_factory=list)
 
 
-def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collection:
-    if not len(series):
-        raise InputError("It holds no series.")
-    for index, each in enumerate(series):
-        if len(each) != len(series[0]):
-            raise InputError(
-                f"{place(index)} has {len(each)} channels and {place(0)} has {len(series[0])}. "
-                "All need the same channels."
-            )
-    return Collection.join(series)
-
-
 def clean(raw: Raw) -> Raw:
     """Trim padding, fill gaps, and refuse what cannot be a series."""
     series = raw.series

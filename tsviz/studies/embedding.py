@@ -19,7 +19,7 @@ from tsviz.studies.result import Result, Row, listed, tied_for_best
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
 DEFAULT_SAMPLE, LARGEST_SAMPLE = 500, 5000
-_SMALL = 100
+_WORTH_THREADS = 200
 _TRUSTED_NEIGHBOURS = 5
 
 
@@ -149,10 +149,16 @@ def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.nda
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 
-    # From classical scaling, 500 steps are as trustworthy as the usual 1,000, except on small sets.
-    steps, threads = (1000, 1) if len(distances) <= _SMALL else (500, thread_count())
-    model = TSNE(metric="precomputed", init=start / start.std() * 1e-4, perplexity=perplexity, max_iter=steps)
-    with threadpool_limits(threads, "openmp"):
+    # The usual exaggeration of 12 would scramble the start, and like distances would give unlike maps.
+    model = TSNE(
+        metric="precomputed",
+        init=start / start.std() * 1e-4,
+        perplexity=perplexity,
+        early_exaggeration=2,
+        learning_rate=len(distances) / 8,
+        max_iter=500,
+    )
+    with threadpool_limits(thread_count() if len(distances) > _WORTH_THREADS else 1, "openmp"):
         return model.fit_transform(distances).astype(float)
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, ReadOptions
-from tsviz.data.raw import Raw, stack
+from tsviz.data.raw import Raw
 from tsviz.data.readers.sources import open_zip, readable
 from tsviz.errors import InputError, unknown
-from tsviz.series import Collection, as_numbers
+from tsviz.series import Collection, as_numbers, stack
 
 _LABEL_NAMES = ("y", "label", "labels", "class", "classes", "target", "targets")
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, ReadOptions
-from tsviz.data.raw import UNEVEN, Raw, stack
+from tsviz.data.raw import UNEVEN, Raw
 from tsviz.data.readers.sources import readable
 from tsviz.data.readers.text import number
 from tsviz.errors import InputError
+from tsviz.series import stack
 
 Line = tuple[int, str]
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)

@@ -35,7 +35,10 @@ _FEATURES: dict[str, tuple[Callable[[Any], object], list[str], str]] = {
 
 
 def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None:
-    page = visit(browser, server.url(title, data=name, datasets=name), 0 if title == "Noise" else 1)
+    page = visit(browser, server.url(title, data=name, datasets=name), 0)
+    page.locator(".js-plotly-plot, button:has-text('Run ')").first.wait_for(timeout=300_000)
+    if (go_ahead := page.get_by_role("button", name="Run it in full")).count():
+        go_ahead.click()
     if title == "Benchmark":
         page.get_by_role("button", name="Run the benchmark").click()
         page.get_by_role("button", name="Run again").wait_for(timeout=300_000)

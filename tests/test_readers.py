@@ -349,3 +349,9 @@ def test_parquet_lists_of_unequal_length(tmp_path):
     series = [[1.5, 2.5, 3.5], [1.5, 5.5], [2.5, 3.5, 4.5, 5.5], [1.5, 2.5, 9.5]]
     pd.DataFrame({"label": list("abab"), "values": series}).to_parquet(path := tmp_path / "lists.parquet")
     assert [each.tolist() for each in tsviz.load(path).series] == series
+
+
+def test_names_that_count_down_keep_their_order_and_say_so():
+    data = tsviz.load(pd.DataFrame({"t2": [1.5, 4.5], "t1": [2.5, 5.5], "t0": [3.5, 6.5], "label": ["a", "b"]}))
+    assert data.series[0].tolist() == [1.5, 2.5, 3.5]
+    assert any("count down" in note for note in data.notes)

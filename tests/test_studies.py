@@ -150,7 +150,9 @@ def test_maps_are_seeded_scored_and_face_one_way(gunpoint, monkeypatch):
     found, again = (tsviz.embed(gunpoint, ["dtw", "dtw:window=0.2"], sample=90) for _ in range(2))
     first, second = found.maps.values()
     np.testing.assert_array_equal(first.points, next(iter(again.maps.values())).points)
-    assert all(np.corrcoef(first.points[:, axis], second.points[:, axis])[0, 1] > 0.5 for axis in (0, 1))
+    assert np.corrcoef(first.points.ravel(), second.points.ravel())[0, 1] > 0.95
+    flat, bent = (each.points for each in tsviz.embed(tsviz.load("ArrowHead"), ["euclidean", "mpdtw"]).maps.values())
+    assert np.trace(flat.T @ bent) > 0.95 * np.linalg.norm(flat.T @ bent, "nuc")  # no turn or mirror fits much better
     rooted = np.sqrt(tsviz.pairwise(gunpoint.series[found.members], None, "dtw"))
     labels = gunpoint.labels[found.members]
     assert first.silhouette == pytest.approx(silhouette_score(rooted, labels, metric="precomputed"))

@@ -201,7 +201,10 @@ def in_numbered_order(table: Table, columns: list[int]) -> list[int]:
         [re.fullmatch(r"\D*(\d{1,9})", name) for name in (table.header[k] for k in columns)] if table.header else [None]
     )
     places = [int(each[1]) for each in found if each]
-    if len(set(places)) < len(found) or places in (sorted(places), sorted(places, reverse=True)):
+    if len(set(places)) < len(found) or places == sorted(places):
+        return columns
+    if places == sorted(places, reverse=True):  # as lags and wavenumbers do
+        table.notes.append("The numbers in the columns' names count down; the points keep the file's order.")
         return columns
     table.notes.append("The columns were put in the order of the numbers in their names.")
     return [column for _, column in sorted(zip(places, columns, strict=True))]

@@ -25,6 +25,7 @@ class Dialect:
     classes: list[str] | None  # from a second header row, when each column is a series
     first_line: int  # of the data, from 0
     start: int  # of that line in the text
+    width: int  # its number of cells
     skipped: list[str]
 
 
@@ -41,7 +42,7 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def joined_cells(text: str) -> str:
     """With spaces for the line breaks inside quoted cells, so that a line is a row."""
-    parts = text.split('"')
+    parts = text.split('"') if '"' in text else [text]
     if len(parts) % 2 == 0 or "\n" not in "".join(parts[1::2]):
         return text
     for k in range(1, len(parts), 2):
@@ -79,7 +80,7 @@ def sniff(text: str, options: ReadOptions, archive_file: bool) -> Dialect:
         )
     decimal = options.decimal or _decimal([cell for row in rows[first:] for cell in _ends(row)], separator)
     start = sample[first].start()
-    return Dialect(separator, decimal, names, classes, text.count("\n", 0, start), start, skipped)
+    return Dialect(separator, decimal, names, classes, text.count("\n", 0, start), start, len(rows[first]), skipped)
 
 
 def _separator(lines: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -77,9 +78,9 @@ class Table:
 
     def codes(self, column: int) -> np.ndarray:
         """Equal cells get equal numbers, in order of first appearance; an empty cell gets -1."""
-        codes, values = pd.factorize(self.frame[column])
         if column not in self.stored_as_text:
-            return codes
+            return pd.factorize(self.frame[column].values, size_hint=1024)[0]  # a small table stays in the cache
+        codes, values = pd.factorize(self.frame[column])
         return np.append(pd.factorize(np.array([str(value).strip() or None for value in values], object))[0], -1)[codes]
 
     def numbers(self, columns: list[int]) -> np.ndarray:
@@ -137,23 +138,17 @@ def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
     with readable("a table"):
         text = joined_cells(text)
         dialect = sniff(text, options, archive_file)
-        body, separator = text[dialect.start :].rstrip("\n \x1a") + "\n", dialect.separator
-        width = len(next(split_lines([body[: body.index("\n")]], separator)))
+        body, separator, width = _body(text, dialect.start), dialect.separator, dialect.width
         require_within("columns", width)
-        if len(body) > 25_000_000:
-            require_within("rows", rows := body.count("\n"))
-            require_within("values", rows * width)
-        try:
-            parsed = (
-                _parse(body, separator, dialect.decimal, width)
-                if separator != " " and ' "' not in body[:100_000]
-                else None
-            )
-        except pa.ArrowInvalid:  # rows of unequal length
-            parsed = None
+        require_within("rows", rows := 1 + int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))))
+        require_within("values", rows * width)
+        parsed = None
+        if separator != " " and text.find(' "', dialect.start, dialect.start + 100_000) < 0:
+            with suppress(pa.ArrowInvalid):  # rows of unequal length
+                parsed = _parse(body, separator, dialect.decimal, width)
         if parsed is None:
-            body, width = _rectangular(body, separator)
-            parsed = _parse(body, "\t", dialect.decimal, width)
+            padded, width = _rectangular(str(body, "utf-8"), separator)
+            parsed = _parse(memoryview(padded.encode()), "\t", dialect.decimal, width)
         frame = parsed.to_pandas()
     frame.index = pd.RangeIndex(dialect.first_line + 1, dialect.first_line + 1 + len(frame))
     table = _tidy(frame, dialect.names, dialect.decimal)
@@ -165,11 +160,17 @@ def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
     return table
 
 
-def _parse(body: str, separator: str, decimal: str, width: int) -> pa.Table:
+def _body(text: str, start: int) -> memoryview:
+    """The rows as UTF-8, without the blanks after them. A view, since copies cost as much as parsing."""
+    content, tail = memoryview(text.encode()), text[-1000:]
+    return content[len(text[:start].encode()) : len(content) - len(tail) + len(tail.rstrip("\n \x1a"))]
+
+
+def _parse(body: memoryview, separator: str, decimal: str, width: int) -> pa.Table:
     """Arrow, unlike pandas' default, rounds every number correctly, so all formats give identical series."""
     names = [str(k) for k in range(width)]
     table = arrow_csv.read_csv(
-        pa.BufferReader(body.encode()),
+        pa.BufferReader(body),
         arrow_csv.ReadOptions(column_names=names, block_size=min(1 << 30, max(1 << 21, width * 20_000))),
         arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(
@@ -184,7 +185,7 @@ def _parse(body: str, separator: str, decimal: str, width: int) -> pa.Table:
 def _rectangular(body: str, separator: str) -> tuple[str, int]:
     rows = [
         (len(cells), "\t".join(map(_quoted, cells) if '"' in line or "\t" in line else cells))
-        for line in body[:-1].split("\n")
+        for line in body.split("\n")
         for cells in split_lines([line], separator)
     ]
     width = max(count for count, _ in rows)

@@ -9,7 +9,7 @@ from tsviz.engine.lanes import AVX512, size_of, tile_shape
 from tsviz.engine.memory import address, ahead
 
 # Enough independent lanes to hide the latency of a step, and few enough to stay in registers.
-WIDE = tile_shape(4, 16) if AVX512 else tile_shape(4, 8)
+WIDE = tile_shape(4, 16) if AVX512 else tile_shape(4, 4)
 SOLO = tile_shape(32, 1) if AVX512 else tile_shape(16, 1)
 TOO_FEW_FOR_WIDE = len(WIDE[1]) // 3  # so few series are faster one by one
 

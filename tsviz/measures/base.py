@@ -1,10 +1,11 @@
 """What every measure is: a frozen declaration that scores series and aligns a pair."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +17,11 @@ from tsviz.series import Collection, as_series
 
 Scorer = Callable[[Collection, Wanted], np.ndarray]
 REGISTRY: dict[str, type["Measure"]] = {}
+
+
+def added(terms: Iterable[Any]) -> Any:
+    """From Python 3.12, `sum` rounds floats and arrays differently, but a pair must equal its entry in a matrix."""
+    return reduce(operator.add, terms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +135,7 @@ class Measure:
         x, y = self.checked_pair(x, y)
         if self.joins_channels or len(x) == 1:
             return self._distance(x, y)
-        return sum(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
+        return added(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
 
     def checked_pair(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         x, y = as_series(x, "Series x"), as_series(y, "Series y")
@@ -156,15 +162,15 @@ class Measure:
         path, costs, kinds = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds")
         )
-        return Alignment(sum(part.distance for part in parts), path, costs, kinds, channels=parts)
+        return Alignment(added(part.distance for part in parts), path, costs, kinds, channels=parts)
 
     def against(self, series: Collection, one_by_one: bool = False) -> Scorer:
         """Describe `series` once, and return the function that scores queries against them."""
         if self.joins_channels or series.channels == 1:
             return self._against(series, one_by_one)
         scorers = [self._against(series.channel(k), one_by_one) for k in range(series.channels)]
-        return lambda queries, wanted: np.asarray(
-            sum(score(queries.channel(k), Wanted(wanted.from_column)) for k, score in enumerate(scorers))
+        return lambda queries, wanted: added(
+            score(queries.channel(k), Wanted(wanted.from_column)) for k, score in enumerate(scorers)
         )
 
     def planes(self) -> float:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -140,7 +141,7 @@ def _file_a_series(files: list[File], options: ReadOptions) -> Raw:
             )
     whole = combine(parts, [str(file.path) for file in files])
     whole.names, whole.facts["layout"] = [file.path.stem for file in files], "one file a series"
-    shared = len(os.path.commonprefix(folders))  # noqa: RUF071 (lists of names, not text)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
     if shared < depth and options.label is None:
         whole.labels, whole.facts["label"] = ["/".join(each[shared:]) for each in folders], "folder names"
     sides = [

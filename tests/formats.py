@@ -88,9 +88,9 @@ FILES = {
     "spaces.txt": lambda: csv(wide(), sep=" ", header=False).replace(b" -", b"   -"),
     "padded.csv": lambda: csv(wide()).replace(b",", b" , "),
     "excel.csv": lambda: (
-        ("Messung 7;\n;\n" + wide().to_csv(sep=";", decimal=",", index=False, lineterminator="\n") + ";\n").replace(
-            "\n", ";\r\n"
-        )
+        "Messung 7;;\r\n;;\r\n"
+        + wide().to_csv(sep=";", decimal=",", index=False, lineterminator="\n").replace("\n", ";\r\n")
+        + ";;\r\n"
     ).encode("cp1252"),
     "unicode.txt": lambda: wide().to_csv(sep="\t", index=False, lineterminator="\r\n").encode("utf-16"),
     "mark.csv": lambda: b"\xef\xbb\xbfsep=,\n" + csv(wide(), quoting=1),

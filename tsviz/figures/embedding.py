@@ -66,7 +66,7 @@ def matrices(result: Embedding) -> go.Figure:
     near_is_dark = [[1 - place, colour] for place, colour in reversed(BLUES)]
     for name, found in result.maps.items():
         distances = found.distances[np.ix_(order[shown], order[shown])]
-        limits = np.quantile(distances, 0.02), np.quantile(distances, 0.95)
+        limits = tuple(np.quantile(distances, (0.02, 0.95)))
         axis = "Series, by class" if result.data.classes else "Series"
         panel = sheet.panel(
             f"{shortened(name, 44)}\nFrom {brief(limits[0])} (dark) to {brief(limits[1])} (light)", axis, axis

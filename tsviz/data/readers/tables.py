@@ -256,6 +256,7 @@ def _read_parquet(content: bytes) -> Table:
         require_within("rows", file.metadata.num_rows)
         require_within("values", file.metadata.num_rows * file.metadata.num_columns)
         # Counted by reading, since Arrow aborts the process if asked for a damaged column's metadata.
+        # This pass keeps nothing, so a file past the limit is refused before it fills memory.
         lists, size = [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)], 0
         for batch in file.iter_batches(256 if lists else 16_384):
             require_within("bytes when unpacked", size := size + batch.nbytes)

@@ -11,7 +11,7 @@ from tsviz.studies.ranking import TESTS, Benchmark
 from tsviz.ui import jobs, pickers, runs, show, sidebar, sources, state, text
 from tsviz.ui.frame import page
 
-BUNDLED = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"
+STARTERS = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"  # which of them aeon bundles depends on its version
 
 
 def published_tables(resamples: int) -> tuple[list[Published], bool]:
@@ -30,7 +30,8 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
 
 
 def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]:
-    usual = list(dict.fromkeys([state.view().get("data", "GunPoint"), *BUNDLED]))
+    on_disk = archive.on_disk()
+    usual = list(dict.fromkeys([state.view().get("data", "GunPoint"), *(name for name in STARTERS if name in on_disk)]))
     names = state.several("Datasets", "datasets", sources.names(), usual, format_func=sources.describer())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
@@ -38,7 +39,7 @@ def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]
         methods += pickers.classifiers("benchmarked", [])
         hint = "The given split, and then seeded ones of the same sizes"
         resamples = state.number("Resamples", "resamples", 1, 1, 100, width=125, help=hint)
-        st.button("All on disk", on_click=state.put, kwargs={"datasets": list(archive.on_disk())})
+        st.button("All on disk", on_click=state.put, kwargs={"datasets": list(on_disk)})
     if not names:
         raise InputError("No dataset is chosen. Choose at least one.")
     arguments, steps = {"methods": methods, "resamples": resamples, "seed": choices.seed}, choices.shared_steps

@@ -83,3 +83,9 @@ def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
 
 def test_a_random_walk_shows_no_traceback_and_no_stale_figure():
     assert sum(walk(60, seed=1)) > 40
+
+
+def test_the_default_benchmark_needs_no_download():
+    chosen = open_app("pages/6_Benchmark.py").multiselect("control.datasets").value
+    assert len(chosen) > 1
+    assert set(chosen) <= set(tsviz.data.archive.on_disk())

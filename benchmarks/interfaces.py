@@ -14,7 +14,7 @@ import tsviz
 from benchmarks.driver import Server, chromium, serving, settle, visit
 from benchmarks.timing import Row, duration, named_walks, once
 from tsviz import studies
-from tsviz.studies.tuning import sweep_grid
+from tsviz.studies.tune import sweep_grid
 
 _BOARD = ["dtw", "shapedtw", "mpdtw", "vote"]
 _EPSILONS = sweep_grid(tsviz.MPDTW(), ["epsilon"], 16)

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from tsviz import figures, studies
-from tsviz.figures.embedding import MOST_SELECTED
-from tsviz.studies.embedding import DEFAULT_SAMPLE, LARGEST_SAMPLE, METHODS
+from tsviz.figures.embed import MOST_SELECTED
+from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE, METHODS
 from tsviz.studies.methods import seconds_for_pairs
 from tsviz.ui import runs, show, state
 from tsviz.ui.frame import page

@@ -2,9 +2,9 @@ import streamlit as st
 
 from tsviz import CID, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
 from tsviz.measures import labelled
+from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.methods import seconds_to_classify
-from tsviz.studies.mistakes import list_mistakes
-from tsviz.studies.standings import Leaderboard
+from tsviz.studies.mistake import list_mistakes
 from tsviz.ui import pickers, runs, show, sidebar, state, text
 from tsviz.ui.frame import open_in_align, page
 

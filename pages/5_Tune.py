@@ -3,7 +3,7 @@ import streamlit as st
 from tsviz import InputError, figures, studies
 from tsviz.data import archive
 from tsviz.studies.methods import seconds_to_tune
-from tsviz.studies.tuning import sweep_grid
+from tsviz.studies.tune import sweep_grid
 from tsviz.ui import runs, show, sidebar, sources, state
 from tsviz.ui.frame import page
 

@@ -4,10 +4,10 @@ from typing import Any
 import streamlit as st
 
 from tsviz import InputError, Tuned, figures, studies
+from tsviz.benchmarking.published import SOURCES, Published, published
+from tsviz.benchmarking.ranking import TESTS, Benchmark
 from tsviz.data import archive
 from tsviz.recipes import Recipe
-from tsviz.studies.published import SOURCES, Published, published
-from tsviz.studies.ranking import TESTS, Benchmark
 from tsviz.ui import jobs, pickers, runs, show, sidebar, sources, state, text
 from tsviz.ui.frame import page
 

@@ -1,5 +1,5 @@
 from tsviz import figures, studies
-from tsviz.figures.dataset import CLASSES_A_FIGURE
+from tsviz.figures.overview import CLASSES_A_FIGURE
 from tsviz.ui import runs, show, state, text, uploads
 from tsviz.ui.frame import page
 

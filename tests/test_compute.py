@@ -96,7 +96,7 @@ def test_the_cache_is_keyed_by_content_and_measure(series, fresh_cache, kernel_c
 
 def test_other_code_misses_the_cache(series, fresh_cache, monkeypatch):
     tsviz.pairwise(series, None, "dtw")
-    monkeypatch.setattr(cache, "source_digest", lambda *_: "another")
+    monkeypatch.setattr(cache, "CODE_DIGEST", "another")
     tsviz.pairwise(series, None, "dtw")
     assert cache.usage()[0] == 2
 

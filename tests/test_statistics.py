@@ -7,8 +7,8 @@ from formats import upload
 from scipy import stats
 
 import tsviz
-from tsviz.studies import statistics
-from tsviz.studies.published import Published, _bake_off
+from tsviz import significance
+from tsviz.benchmarking.published import Published, _bake_off
 
 
 def test_table_1():
@@ -40,15 +40,15 @@ def test_a_rounded_published_figure_ties_with_the_same_measured_one():
 
 
 def test_textbook_values():
-    assert statistics.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
-    assert statistics.nemenyi_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar, 2006
-    assert statistics.mcnemar(np.arange(9) < 6, np.zeros(9, bool)) == 2 / 2**6
+    assert significance.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert significance.nemenyi_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar, 2006
+    assert significance.mcnemar(np.arange(9) < 6, np.zeros(9, bool)) == 2 / 2**6
 
 
 def test_a_bar_joins_only_methods_that_do_not_differ():
     differs = np.abs(np.subtract.outer(range(5), range(5))) > 1
     differs[3, 4] = differs[4, 3] = True
-    assert statistics.cliques(range(5), differs) == [(0, 1), (1, 2), (2, 3)]
+    assert significance.cliques(range(5), differs) == [(0, 1), (1, 2), (2, 3)]
 
 
 def test_ranks_use_only_shared_datasets_and_say_so():

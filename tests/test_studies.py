@@ -12,8 +12,8 @@ import tsviz
 from tsviz import studies
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.series import Collection
-from tsviz.studies.alignment import longest_run
-from tsviz.studies.mistakes import list_mistakes
+from tsviz.studies.mistake import list_mistakes
+from tsviz.studies.pairs import longest_run
 
 
 def dataset(**options):

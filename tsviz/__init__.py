@@ -3,6 +3,9 @@
 from typing import Any
 
 from tsviz import figures, studies
+from tsviz.benchmarking.published import published
+from tsviz.classifiers.baselines import Baseline
+from tsviz.classifiers.vote import Vote
 from tsviz.compute import align, distance, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.errors import InputError
@@ -31,12 +34,9 @@ from tsviz.measures import (
 )
 from tsviz.recipes import run_recipe
 from tsviz.studies import benchmark, embed, noise, tune
-from tsviz.studies.baselines import Baseline
-from tsviz.studies.benchmarking import open_results
+from tsviz.studies.benchmark import open_results
 from tsviz.studies.methods import classify
-from tsviz.studies.published import published
-from tsviz.studies.tuning import Tuned
-from tsviz.studies.vote import Vote
+from tsviz.studies.tune import Tuned
 from tsviz.version import __version__
 
 shapeDTW = ShapeDTW  # as its paper spells it
@@ -52,7 +52,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name == "KNeighborsClassifier":  # scikit-learn takes a second to import
-        from tsviz.estimator import KNeighborsClassifier
+        from tsviz.classifiers.estimator import KNeighborsClassifier
 
         return KNeighborsClassifier
     raise AttributeError(f"module 'tsviz' has no attribute {name!r}")

@@ -13,15 +13,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from tsviz import figures, studies
+from tsviz.benchmarking.published import SOURCES, Published
 from tsviz.data import Dataset, load
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
 from tsviz.errors import InputError, unknown
 from tsviz.measures import Measure
 from tsviz.progress import Progress
-from tsviz.studies.classification import Classifier
-from tsviz.studies.published import SOURCES, Published
-from tsviz.studies.result import Result
+from tsviz.results import Result
+from tsviz.studies.classify import Classifier
 from tsviz.version import __version__
 
 FORMAT = 1

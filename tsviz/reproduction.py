@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from tsviz import figures, studies
+from tsviz.benchmarking.published import table1
+from tsviz.benchmarking.store import Store
+from tsviz.classifiers.baselines import Baseline
 from tsviz.data import archive, load_named
 from tsviz.export import save
 from tsviz.measures import CID, DDTW, DTD, DTW, LCSS, MPDTW, TWE, WDTW, Euclidean, LBKeogh, ShapeDTW, SIMscl, SIMshape
 from tsviz.progress import Progress, stages
-from tsviz.studies.baselines import Baseline
-from tsviz.studies.published import table1
-from tsviz.studies.store import Store
-from tsviz.studies.tuning import Tuned, sweep_grid
+from tsviz.studies.tune import Tuned, sweep_grid
 
 PAPER_RULE = Tuned(MPDTW(), "paper")
 # What an experiment yields: a sentence for the report, or a file's name with its figure or table.

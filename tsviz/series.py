@@ -90,7 +90,8 @@ class Collection:
 
     @staticmethod
     def single(series: np.ndarray) -> "Collection":
-        return Collection(series, _whole(series.shape[1]))
+        """From (channels, points), or the points of one channel."""
+        return Collection(series if series.ndim == 2 else series[None], _whole(series.shape[-1]))
 
     @staticmethod
     def join(series: Sequence[np.ndarray]) -> "Collection":

@@ -1,17 +1,24 @@
-"""The release number, and digests of the source that keep caches from outliving the code."""
+"""The release number, and digests of the source that keep stored numbers from outliving the code."""
 
-from functools import cache
 from pathlib import Path
 
 import xxhash
 
 __version__ = "0.1.0"
 
+_PACKAGE = Path(__file__).parent
+_PRESENTATION = ("_app", "cli", "export", "figures", "ui")
 
-@cache
-def source_digest(*patterns: str) -> str:
+
+def digest_of_sources(folder: Path) -> str:
+    """Of every module under `folder`, apart from those that only present results."""
     digest = xxhash.xxh3_64()
-    for pattern in patterns:
-        for path in sorted(Path(__file__).parent.glob(pattern)):
+    for path in sorted(folder.rglob("*.py")):
+        if path.relative_to(folder).parts[0] not in _PRESENTATION:
             digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+# Taken on import, since the code that runs is the code that was on disk then.
+CODE_DIGEST = digest_of_sources(_PACKAGE)
+ENGINE_DIGEST = digest_of_sources(_PACKAGE / "engine")

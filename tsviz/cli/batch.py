@@ -9,6 +9,8 @@ from typing import Any
 import click
 
 from tsviz import studies
+from tsviz.benchmarking.published import SOURCES, Published, published
+from tsviz.benchmarking.ranking import TESTS
 from tsviz.cli import options
 from tsviz.cli.options import Outputs, read_data
 from tsviz.cli.report import echo, echo_json, echo_table, progress_bar, report, write_files
@@ -18,11 +20,9 @@ from tsviz.files import write_whole
 from tsviz.measures import Measure
 from tsviz.recipes import Recipe, run_recipe
 from tsviz.reproduction import reproduce as run_experiments
-from tsviz.studies.benchmarking import default_folder, open_results
+from tsviz.studies.benchmark import default_folder, open_results
 from tsviz.studies.methods import as_method
-from tsviz.studies.published import SOURCES, Published, published
-from tsviz.studies.ranking import TESTS
-from tsviz.studies.tuning import Tuned
+from tsviz.studies.tune import Tuned
 
 
 def _published(text: str, resamples: int, file_resamples: int) -> Published:

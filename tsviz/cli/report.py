@@ -17,7 +17,7 @@ from tsviz.export.saving import TABLE_FORMATS
 from tsviz.files import write_whole
 from tsviz.progress import Progress
 from tsviz.recipes import Recipe, as_json
-from tsviz.studies.result import Result, Row
+from tsviz.results import Result, Row
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from tsviz.data.distortions import DISTORTIONS
 from tsviz.errors import InputError
 from tsviz.figures import series_by_class
 from tsviz.measures import as_measure, available
-from tsviz.studies.embedding import DEFAULT_SAMPLE, METHODS
-from tsviz.studies.tuning import grid_of, sweep_grid
+from tsviz.studies.embed import DEFAULT_SAMPLE, METHODS
+from tsviz.studies.tune import grid_of, sweep_grid
 
 _DATA = click.argument("source", metavar="DATA")
 

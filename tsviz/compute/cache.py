@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 
 from tsviz.errors import InputError
 from tsviz.files import write_whole
-from tsviz.version import source_digest
+from tsviz.version import CODE_DIGEST
 
 Arrays = Sequence[np.ndarray]
 MEMORY_BYTES = 256 << 20
@@ -58,8 +58,7 @@ def remember(key: Sequence[object], compute: Callable[[], Arrays]) -> Arrays:
     limit, place = disk_limit(), folder()
     if not limit or _bypassed.get():
         return compute()
-    version = source_digest("series.py", "engine/*.py", "measures/*.py", "compute/*.py", "studies/*.py")
-    name = xxhash.xxh3_128_hexdigest(repr((version, *key)).encode())
+    name = xxhash.xxh3_128_hexdigest(repr((CODE_DIGEST, *key)).encode())
     with _lock:
         arrays = _memory.get((place, name))
     if arrays is None:

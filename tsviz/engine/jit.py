@@ -9,7 +9,7 @@ import xxhash
 from numba import njit
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from tsviz.version import source_digest
+from tsviz.version import ENGINE_DIGEST
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
@@ -24,7 +24,7 @@ class _KernelCache(FunctionCache):
     """
 
     def _select(self, signature: Any, codegen: Any) -> None:
-        key = (str(signature), codegen.magic_tuple(), source_digest("engine/*.py"))
+        key = (str(signature), codegen.magic_tuple(), ENGINE_DIGEST)
         name = f"{self._impl.filename_base}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}"
         self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from tsviz.errors import InputError, unknown
 from tsviz.export.tables import figure_rows, to_csv, to_latex
 from tsviz.files import write_whole
-from tsviz.studies.result import Result
+from tsviz.results import Result
 
 FIGURE_FORMATS = ("pdf", "svg", "png", "html", "csv")
 TABLE_FORMATS = ("csv", "tex")

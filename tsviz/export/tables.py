@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from tsviz.figures.theme import plain
-from tsviz.studies.result import Row
+from tsviz.results import Row
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",

@@ -1,13 +1,19 @@
 """Results in, Plotly figures out. Recipes store these names."""
 
-from tsviz.figures.alignment import alignments, paths, scrubber, truth, truth_curves
-from tsviz.figures.anatomy import cost_shares, descriptors, envelope, haar, symbols, word
-from tsviz.figures.classification import confusion, neighbours_of_mistake, standings, votes
-from tsviz.figures.dataset import balance, series_by_class
-from tsviz.figures.embedding import maps, matrices, neighbours
-from tsviz.figures.ranking import critical_difference, scatter, timing
-from tsviz.figures.robustness import damaged_series, noise_curves, survival
-from tsviz.figures.tuning import tuning_curves, tuning_grid
+from tsviz.figures.ballot import votes
+from tsviz.figures.benchmark import critical_difference, scatter, timing
+from tsviz.figures.compare import alignments, paths
+from tsviz.figures.descriptor import descriptors
+from tsviz.figures.embed import maps, matrices, neighbours
+from tsviz.figures.known_truth import truth, truth_curves
+from tsviz.figures.leaderboard import confusion, standings
+from tsviz.figures.mistake import neighbours_of_mistake
+from tsviz.figures.noise import damaged_series, noise_curves, survival
+from tsviz.figures.overview import balance, series_by_class
+from tsviz.figures.patterns import cost_shares, symbols, word
+from tsviz.figures.scales import envelope, haar
+from tsviz.figures.scrub import scrubber
+from tsviz.figures.tune import tuning_curves, tuning_grid
 
 __all__ = [
     "alignments", "balance", "confusion", "cost_shares", "critical_difference", "damaged_series", "descriptors",

@@ -4,11 +4,12 @@ import numpy as np
 
 from tsviz.engine.sweep import band_limits
 from tsviz.figures.sheet import SCREEN_POINTS, Panel, for_drawing, joined
-from tsviz.figures.theme import INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
+from tsviz.figures.theme import HIGHLIGHT, INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
 from tsviz.measures import Alignment, Measure
 from tsviz.series import resample
 
 TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
+VALUE = "Value (x raised)"
 _LINKS = 90
 _MARKER_PEN = "rgba(240,200,30,0.5)"
 
@@ -130,3 +131,11 @@ def draw_many(
         legend=legend,
         markers=all(len(each) == 1 for each in kept),
     )
+
+
+def draw_window(panel: Panel, values: np.ndarray, name: str, point: int, first: int, length: int, colour: str) -> None:
+    panel.boxes(
+        [(max(0, first) - 0.5, min(len(values), first + length) - 0.5)], values.min(), values.max(), "window", HIGHLIGHT
+    )
+    panel.series(values, name, Style(X_COLOUR))
+    panel.markers([point], [values[point]], "the point", Style(colour), 9)

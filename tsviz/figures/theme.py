@@ -38,12 +38,16 @@ def class_style(place: int) -> Style:
     return Style(_CYCLE[place % len(_CYCLE)], _MARKERS[place % len(_MARKERS)])
 
 
+def method_colour(label: str) -> str:
+    name = label.split(" ")[0].rstrip(",")
+    return _METHOD_COLOURS.get(name) or _CYCLE[3 + sum(name.encode()) % (len(_CYCLE) - 3)]
+
+
 def method_styles(labels: Mapping[str, Any] | list[str]) -> dict[str, Style]:
     """A measure has one colour everywhere; its other settings in one figure differ by dash."""
     styles: dict[str, Style] = {}
     for place, label in enumerate(labels):
-        name = label.split(" ")[0].rstrip(",")
-        colour = _METHOD_COLOURS.get(name) or _CYCLE[3 + sum(name.encode()) % (len(_CYCLE) - 3)]
+        colour = method_colour(label)
         earlier = sum(style.colour == colour for style in styles.values())
         styles[label] = Style(colour, _MARKERS[place % len(_MARKERS)], _DASHES[earlier % len(_DASHES)])
     return styles

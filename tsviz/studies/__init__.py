@@ -1,16 +1,19 @@
 """Data in, results out. The app, the command line and Python all call these. Recipes store these names."""
 
-from tsviz.studies.alignment import compare, scrub
-from tsviz.studies.anatomy import descriptor, patterns, scales
-from tsviz.studies.benchmarking import benchmark
-from tsviz.studies.contents import overview
-from tsviz.studies.embedding import embed
-from tsviz.studies.mistakes import mistake
-from tsviz.studies.robustness import noise, stress
-from tsviz.studies.standings import leaderboard
-from tsviz.studies.truth import known_truth, truth_errors
-from tsviz.studies.tuning import tune
-from tsviz.studies.vote import ballot
+from tsviz.studies.ballot import ballot
+from tsviz.studies.benchmark import benchmark
+from tsviz.studies.compare import compare
+from tsviz.studies.descriptor import descriptor
+from tsviz.studies.embed import embed
+from tsviz.studies.known_truth import known_truth, truth_errors
+from tsviz.studies.leaderboard import leaderboard
+from tsviz.studies.mistake import mistake
+from tsviz.studies.noise import noise, stress
+from tsviz.studies.overview import overview
+from tsviz.studies.patterns import patterns
+from tsviz.studies.scales import scales
+from tsviz.studies.scrub import scrub
+from tsviz.studies.tune import tune
 
 __all__ = [
     "ballot", "benchmark", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake", "noise",

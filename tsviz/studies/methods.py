@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from tsviz.classifiers.baselines import BASELINES, Baseline
+from tsviz.classifiers.vote import Vote
 from tsviz.compute.threads import thread_count
 from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.measures import Measure, as_measure, labelled
 from tsviz.progress import Progress
-from tsviz.studies.baselines import BASELINES, Baseline
-from tsviz.studies.classification import Classification, Classifier, by_neighbours, pair_seconds
-from tsviz.studies.tuning import Grid, Tuned, grid_of, settings_of
-from tsviz.studies.vote import Vote
+from tsviz.studies.classify import Classification, Classifier, by_neighbours, pair_seconds
+from tsviz.studies.tune import Grid, Tuned, grid_of, settings_of
 
 Method = Measure | Classifier
 

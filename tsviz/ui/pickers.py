@@ -5,11 +5,11 @@ import random
 import numpy as np
 import streamlit as st
 
+from tsviz.classifiers.baselines import installed_baselines
 from tsviz.data import Dataset
 from tsviz.measures import Measure, label
-from tsviz.studies.alignment import default_pair, nearest_other
-from tsviz.studies.baselines import installed_baselines
 from tsviz.studies.methods import Method, as_method
+from tsviz.studies.pairs import default_pair, nearest_other
 from tsviz.ui import runs, state, text
 from tsviz.ui.sidebar import Choices
 

@@ -13,8 +13,8 @@ from cachetools import LRUCache
 from tsviz.data import Dataset
 from tsviz.progress import Progress
 from tsviz.recipes import Recipe
+from tsviz.results import Result
 from tsviz.studies.methods import seconds_for_pairs
-from tsviz.studies.result import Result
 from tsviz.ui import state
 
 PATIENCE_SECONDS = 30

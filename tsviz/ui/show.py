@@ -11,7 +11,7 @@ import streamlit as st
 
 from tsviz.export import FIGURE_FORMATS, WIDTHS, render
 from tsviz.recipes import Recipe
-from tsviz.studies.result import Row
+from tsviz.results import Row
 from tsviz.ui import text
 from tsviz.ui.runs import Run
 from tsviz.ui.screen import for_screen

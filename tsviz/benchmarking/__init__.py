@@ -1,0 +1,1 @@
+"""Many methods on many datasets: running, storing and ranking them, beside published results."""

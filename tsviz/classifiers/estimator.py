@@ -1,0 +1,71 @@
+"""Nearest-neighbour classification for scikit-learn's pipelines and searches."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from tsviz.compute import nearest
+from tsviz.errors import InputError
+from tsviz.measures import as_measure
+from tsviz.series import as_collection
+from tsviz.studies.classify import majority
+
+
+class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
+    """k-NN under any measure. X is (series, time), (series, channels, time), or a list of series of any lengths.
+
+    A search can vary `measure` itself, or its parameters as `measure__alpha`.
+    """
+
+    def __init__(self, measure: Any = "dtw", n_neighbors: int = 1) -> None:
+        self.measure = measure
+        self.n_neighbors = n_neighbors
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        nested = (
+            {f"measure__{name}": value for name, value in getattr(self.measure, "settings", {}).items()}
+            if deep and not isinstance(self.measure, type)
+            else {}
+        )
+        return super().get_params(deep=False) | nested
+
+    def set_params(self, **params: Any) -> "KNeighborsClassifier":
+        nested = {
+            name.removeprefix("measure__"): params.pop(name) for name in list(params) if name.startswith("measure__")
+        }
+        super().set_params(**params)
+        if nested:
+            self.measure = as_measure(self.measure).replace(**nested)
+        return self
+
+    def fit(self, X: Any, y: Any) -> "KNeighborsClassifier":
+        self.series_, y = as_collection(X), column_or_1d(y)
+        check_classification_targets(y)
+        if len(y) != len(self.series_):
+            raise InputError(f"There are {len(y)} labels for {len(self.series_)} series. Give one label a series.")
+        self.series_.values = self.series_.values.copy()  # the caller may go on to change X
+        self.classes_, self.codes_ = np.unique(y, return_inverse=True)
+        return self
+
+    def kneighbors(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Distances and training indices, nearest first."""
+        check_is_fitted(self)
+        found = nearest(X, self.series_, self.measure, self.n_neighbors)
+        return found.distances, found.indices
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        indices = self.kneighbors(X)[1]
+        return (self.codes_[indices][..., None] == np.arange(len(self.classes_))).mean(axis=1)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The most frequent class; of equally frequent ones, that of the nearest neighbour."""
+        indices = self.kneighbors(X)[1]
+        return self.classes_[majority(self.codes_[indices])]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        return tags

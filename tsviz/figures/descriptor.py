@@ -1,0 +1,45 @@
+"""What shapeDTW sees at a point."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz.figures.pairs import TIME, draw_window
+from tsviz.figures.sheet import Sheet
+from tsviz.figures.theme import (
+    method_colour,
+)
+from tsviz.studies.descriptor import Descriptor
+
+
+def descriptors(result: Descriptor) -> go.Figure:
+    """shapeDTW's descriptor at a point and at its match."""
+    sheet, colour, length = (
+        Sheet("shapeDTW descriptor", (170, 170), 2),
+        method_colour("shapeDTW"),
+        result.measure.length,
+    )
+    both = np.r_[result.of_x, result.of_y, 0]
+    for name, values, point, described in (
+        ("x", result.pair.x, result.point, result.of_x),
+        ("y", result.pair.y, result.match, result.of_y),
+    ):
+        draw_window(
+            sheet.panel(f"Point {point} of {name}", TIME, "Value"),
+            values,
+            name,
+            point,
+            point - length // 2 + 1,
+            length,
+            colour,
+        )
+        hog = result.measure.descriptor == "hog1d"
+        panel = sheet.panel(
+            f"Its {result.measure.descriptor} descriptor",
+            "Angle bin, from falling to rising" if hog else "Component",
+            "Size",
+        )
+        panel.bars(np.arange(len(described)), described, f"descriptor of {name}", colour)
+        panel.limits(y=(1.05 * both.min(), 1.05 * both.max() or 1))
+        if hog:
+            panel.ticks("x", [3.5, 11.5], ["first half", "second half"])
+    return sheet.figure()

@@ -1,0 +1,40 @@
+"""Figures of alignments against a known truth."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz.figures.pairs import (
+    TIME,
+    VALUE,
+    draw_links,
+    draw_path,
+    frame_table,
+)
+from tsviz.figures.sheet import Sheet, for_drawing
+from tsviz.figures.theme import Style, method_styles, shortened
+from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
+
+
+def truth(result: KnownTruth) -> go.Figure:
+    """Each measure's links to the warped copy, and its path beside the true one."""
+    sheet, kept = Sheet("Known truth", (150, 190), 3), for_drawing(result.sources)
+    for name, style in method_styles(result.measures).items():
+        links = sheet.panel(f"{shortened(name, 44)}\nMean error {result.error(name):.2f} points", TIME, VALUE)
+        draw_links(links, result.x, result.y, result.alignments[name], style)
+        table = sheet.panel("", "Time in the original (points)", "Time in the copy (points)")
+        table.line(result.sources[kept], kept, "true path", Style("rgba(125,132,141,0.45)"), 6, legend=True)
+        draw_path(table, result.alignments[name], name, style, 1.5)
+        frame_table(table, len(result.x), len(result.y))
+    return sheet.figure()
+
+
+def truth_curves(result: TruthErrors) -> go.Figure:
+    """The error against the strength of the warp."""
+    sheet = Sheet("Error against warp")
+    panel = sheet.panel("", "Strength of the warp (spread of the log speed)", "Mean error (points)")
+    for (name, style), errors in zip(method_styles(result.measures).items(), result.errors, strict=True):
+        mean, spread = errors.mean(axis=1), errors.std(axis=1) / np.sqrt(max(1, errors.shape[1] - 1))
+        panel.band(STRENGTHS, mean - spread, mean + spread, name, style.colour)
+        panel.line(STRENGTHS, mean, name, style, markers=True, legend=True)
+    panel.grid_lines()
+    return sheet.figure()

@@ -1,0 +1,27 @@
+"""Why a series was given the wrong class."""
+
+import plotly.graph_objects as go
+
+from tsviz.figures.pairs import TIME, VALUE, draw_links
+from tsviz.figures.sheet import Sheet
+from tsviz.figures.theme import BAD, GOOD, Style, shortened
+from tsviz.studies.mistake import Mistake
+from tsviz.wording import brief
+
+
+def neighbours_of_mistake(result: Mistake) -> go.Figure:
+    """The query aligned with its wrong neighbour, and with its nearest right one."""
+    sheet = Sheet("Mistake", (220,), 2)
+    for side, (pair, alignment) in result.sides.items():
+        title = (
+            f"Nearest {side} neighbour: "
+            f"{shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {brief(alignment.distance)}"
+        )
+        draw_links(
+            sheet.panel(title, TIME, VALUE),
+            pair.x,
+            pair.y,
+            alignment.of_channel(pair.channel),
+            Style(GOOD if side == "right" else BAD),
+        )
+    return sheet.figure()

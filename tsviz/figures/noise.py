@@ -1,0 +1,59 @@
+"""Figures of accuracy under damage."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz.data.distortions import DISTORTIONS
+from tsviz.figures.heatmaps import annotated_heat
+from tsviz.figures.pairs import TIME
+from tsviz.figures.sheet import Sheet
+from tsviz.figures.theme import X_COLOUR, Style, method_styles, shortened
+from tsviz.studies.noise import ORIGINAL, Curves
+
+
+def noise_curves(result: Curves) -> go.Figure:
+    """Accuracy against the level of damage. The band spans the repeats."""
+    sheet, places = Sheet("Accuracy under distortion", (330,)), np.arange(1 + len(result.cases))
+    panel = sheet.panel("", DISTORTIONS[result.cases[0][0]].axis, "Test accuracy (%)")
+    for (name, style), mean, low, high in zip(method_styles(result.methods).items(), *result.summary(), strict=True):
+        panel.band(places, 100 * low, 100 * high, name, style.colour)
+        panel.line(places, 100 * mean, name, style, markers=True, legend=True)
+    panel.ticks("x", places, [ORIGINAL, *(f"{level:g}" for _, level in result.cases)])
+    panel.limits(x=(-0.3, places[-1] + 0.3))
+    panel.grid_lines()
+    return sheet.figure()
+
+
+def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> go.Figure:
+    """The first test series, clean and damaged."""
+    kind, usual = result.cases[len(result.cases) * 2 // 3]
+    level, index = usual if level is None else level, int(result.data.test[0])
+    sheet = Sheet("A clean and a damaged series", (118, 118))
+    both = [data.collection[index][channel] for data in (result.data, result.data.distorted(kind, level, result.seed))]
+    for title, values in zip((f"Series {index}", f"{DISTORTIONS[kind].axis}: {level:g}"), both, strict=True):
+        panel = sheet.panel(title, TIME, "Value")
+        panel.series(values, title, Style(X_COLOUR), 1.2)
+        margin = 0.05 * np.ptp(both) or 1
+        panel.limits(y=(np.min(both) - margin, np.max(both) + margin))
+    return sheet.figure()
+
+
+def survival(result: Curves) -> go.Figure:
+    """Accuracy of each method under each distortion."""
+    mean = 100 * result.summary()[0]
+    sheet = Sheet("Which measure survives which distortion", (max(110, 36 * len(mean)),))
+    panel = sheet.panel("Test accuracy (%)", "Distortion and its level")
+    annotated_heat(
+        panel,
+        mean,
+        [f"{value:.0f}" if value == value else "" for value in mean.ravel()],
+        "accuracy (%)",
+        (np.nanmin(mean), np.nanmax(mean)),
+    )
+    panel.ticks(
+        "x",
+        range(mean.shape[1]),
+        [ORIGINAL, *(f"{kind.capitalize()}\n{level:g}{' dB' * (kind == 'noise')}" for kind, level in result.cases)],
+    )
+    panel.ticks("y", range(len(mean)), [shortened(name) for name in result.methods])
+    return sheet.figure()

@@ -1,0 +1,51 @@
+"""Figures of the data itself."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from tsviz.data import Dataset
+from tsviz.figures.pairs import TIME, draw_many
+from tsviz.figures.sheet import Sheet
+from tsviz.figures.theme import INK, Style, class_style, shortened, translucent
+from tsviz.studies.overview import Overview
+
+MOST_CLASSES = 60
+_TEST_COLOUR = "#56B4E9"
+CLASSES_A_FIGURE, _SERIES_A_CLASS = 12, 12
+
+
+def class_name(data: Dataset, place: int) -> str:
+    return f"Class {shortened(data.classes[place])}" if data.classes else "All series"
+
+
+def balance(result: Overview) -> go.Figure:
+    """How many series each class has in each split."""
+    sheet, rows = Sheet("Class balance", (190,)), result.rows()[:MOST_CLASSES]
+    panel = sheet.panel(
+        "", "Class" + f" (the first {MOST_CLASSES})" * (len(result.data.classes) > MOST_CLASSES), "Series"
+    )
+    for shift, side, colour in (-0.18, "train", INK), (0.18, "test", _TEST_COLOUR):
+        panel.bars(np.arange(len(rows)) + shift, [row[side] for row in rows], side, colour, 0.34, legend=True)
+    panel.ticks("x", range(len(rows)), [shortened(row["class"], 16) for row in rows])
+    panel.limits(
+        x=((len(rows) - 1) / 2 - max(3, len(rows) / 2 + 0.1), (len(rows) - 1) / 2 + max(3, len(rows) / 2 + 0.1))
+    )
+    panel.grid_lines()
+    return sheet.figure()
+
+
+def series_by_class(result: Overview, first: int = 0) -> go.Figure:
+    """Some series of each class, for twelve classes from the `first`."""
+    data, sheet = result.data, Sheet("Series by class", (150,), 3)
+    count = max(1, len(data.classes))
+    for place in range(count)[min(first, count - 1) :][:CLASSES_A_FIGURE]:
+        members, colour = np.flatnonzero(data.codes == place), class_style(place).colour
+        series = [data.collection[index][result.channel] for index in members[:_SERIES_A_CLASS]]
+        panel = sheet.panel(
+            f"{class_name(data, place)}\n{len(series)} of {len(members):,} series",
+            TIME,
+            shortened(data.channels[result.channel].replace("value", "Value")),
+        )
+        draw_many(panel, series[1:], "others", Style(translucent(colour, 0.35)))
+        draw_many(panel, series[:1], f"series {members[0]}", Style(colour), 1.8)
+    return sheet.figure()

@@ -1,0 +1,28 @@
+"""What every study returns."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+
+class Result:
+    def rows(self) -> list[Row]:
+        """The main numbers, as plain records."""
+        raise NotImplementedError
+
+    def sentence(self) -> str:
+        """What this result is, in words."""
+        raise NotImplementedError
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to import, and the first screen does without
+
+        return pd.DataFrame(self.rows())
+
+
+def tied_for_best(scores: dict[str, float]) -> list[str]:
+    return [name for name, score in scores.items() if score >= max(scores.values()) - 1e-12]

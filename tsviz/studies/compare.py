@@ -1,0 +1,93 @@
+"""How measures align one pair, and where they disagree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tsviz.data import Dataset
+from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled_measures
+from tsviz.progress import Progress, stages
+from tsviz.results import Result, Row
+from tsviz.studies.pairs import Pair, longest_run, matched_times, mean_warp
+from tsviz.wording import brief
+
+RESOLUTION = 256
+_DISAGREEMENT = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Result):
+    pair: Pair
+    measures: dict[str, Measure]
+    alignments: dict[str, Alignment]
+
+    def shown(self, name: str) -> Alignment:
+        return self.alignments[name].of_channel(self.pair.channel)
+
+    @property
+    def tolerance(self) -> int:
+        return max(2, round(_DISAGREEMENT * len(self.pair.y)))
+
+    def _apart(self) -> np.ndarray | None:
+        times = [
+            matched_times(self.shown(name), len(self.pair.x))
+            for name, measure in self.measures.items()
+            if measure.elastic
+        ]
+        return np.ptp(times, axis=0) > self.tolerance if len(times) > 1 else None
+
+    def disagreements(self) -> list[tuple[int, int]]:
+        """The stretches of x, first and last point, on which the paths lie more than `tolerance` apart."""
+        apart = self._apart()
+        points = np.flatnonzero([] if apart is None else apart)
+        stretches = np.split(points, np.flatnonzero(np.diff(points) > self.tolerance / 2) + 1)
+        return [(int(stretch[0]), int(stretch[-1])) for stretch in stretches if len(stretch)]
+
+    def rows(self) -> list[Row]:
+        return [
+            {
+                "measure": name,
+                "distance": self.alignments[name].distance,
+                "scale": "squared" if measure.squared else "plain",
+                "mean warp": mean_warp(self.shown(name), len(self.pair.x), len(self.pair.y)),
+                "longest run": longest_run(self.shown(name)),
+            }
+            for name, measure in self.measures.items()
+        ]
+
+    def sentence(self) -> str:
+        first, second = (self.pair.data.describe(index) for index in self.pair.indices)
+        apart, subject = self._apart(), f"For {first} and {second} of {self.pair.data.name}"
+        stretched = len(self.pair.x) != len(self.pair.y) and not all(
+            measure.elastic for measure in self.measures.values()
+        )
+        remark = " Measures without a path stretch the shorter series linearly." * stretched
+        if apart is None:
+            row = self.rows()[0]
+            return (
+                f"{subject}, {row['measure']} gives "
+                f"{brief(row['distance'])}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
+            )
+        if not apart.any():
+            return f"{subject}, the paths stay within {self.tolerance} points of each other.{remark}"
+        return (
+            f"{subject}, the paths are over {self.tolerance} points apart on {apart.mean():.0%} of x, "
+            f"marked in yellow.{remark}"
+        )
+
+
+def compare(
+    data: Dataset,
+    measures: Any = PAPER_MEASURES,
+    pair: Sequence[int] | None = None,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> Comparison:
+    """Align one pair under each measure."""
+    chosen, named = Pair.of(data, pair, channel), labelled_measures(measures)
+    return Comparison(
+        chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)}
+    )

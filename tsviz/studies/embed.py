@@ -1,0 +1,178 @@
+"""Each measure's distance matrix as a map, with scores that keep the picture honest."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from tsviz.compute import cache, pairwise
+from tsviz.compute.neighbours import sketch, smallest
+from tsviz.compute.threads import thread_count
+from tsviz.data import Dataset
+from tsviz.data.splits import stratified_sample
+from tsviz.errors import InputError, require_whole, unknown
+from tsviz.measures import PAPER_MEASURES, Measure, labelled_measures
+from tsviz.progress import Progress, span, stages
+from tsviz.results import Result, Row, tied_for_best
+from tsviz.wording import listed
+
+METHODS = {"tsne": "t-SNE", "mds": "MDS"}
+DEFAULT_SAMPLE, LARGEST_SAMPLE = 500, 5000
+_WORTH_THREADS = 200
+_TRUSTED_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    distances: np.ndarray  # rooted, where the measure is on a squared scale
+    points: np.ndarray
+    silhouette: float | None
+    trustworthiness: float | None
+    accuracy: float | None
+
+    def neighbours(self, positions: np.ndarray, k: int) -> np.ndarray:
+        rows = self.distances[positions]
+        rows[np.arange(len(positions)), positions] = np.inf
+        return smallest(rows, min(k, len(self.distances) - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding(Result):
+    data: Dataset
+    members: np.ndarray
+    measures: dict[str, Measure]
+    maps: dict[str, Map]
+    method: str
+    perplexity: float
+
+    def rows(self) -> list[Row]:
+        return [
+            {
+                "measure": name,
+                "silhouette": each.silhouette,
+                "trustworthiness": each.trustworthiness,
+                "leave-one-out accuracy": each.accuracy,
+            }
+            for name, each in self.maps.items()
+        ]
+
+    def sentence(self) -> str:
+        count = len(self.members)
+        which = (
+            f"all {count} series"
+            if count == len(self.data)
+            else f"a stratified sample of {count:,} of the {len(self.data):,} series"
+        )
+        text = f"{METHODS[self.method]}{f' at perplexity {self.perplexity:.3g}' * (self.method == 'tsne')} of {which}"
+        scores = {name: each.accuracy for name, each in self.maps.items() if each.accuracy is not None}
+        if len(scores) < 2:
+            return text + "."
+        best = tied_for_best(scores)
+        return (
+            f"{text}; the nearest neighbour shares a series' class most often under "
+            f"{listed(best)} ({scores[best[0]]:.1%})."
+        )
+
+
+def embed(
+    data: Dataset,
+    measures: Any = PAPER_MEASURES,
+    method: str = "tsne",
+    perplexity: float = 30,
+    sample: int = DEFAULT_SAMPLE,
+    seed: int = 0,
+    *,
+    progress: Progress = None,
+) -> Embedding:
+    """Maps of at most `sample` series, all facing one way. The perplexity is lowered to fit a small set."""
+    require_whole("sample", sample, 3)
+    require_whole("seed", seed)
+    if method not in METHODS:
+        raise unknown("embedding method", method, METHODS)
+    if len(data) < 3:
+        raise InputError(f"A map needs at least 3 series, and {data.name} has {len(data)}. Add more series.")
+    if min(sample, len(data)) > LARGEST_SAMPLE or not perplexity >= 1:
+        raise InputError(
+            f"A map takes at most {LARGEST_SAMPLE:,} series, at a perplexity of 1 or more. Change sample or perplexity."
+        )
+    named, members = labelled_measures(measures), stratified_sample(data.labels, len(data), sample, seed)
+    series, perplexity = data.collection.take(members), max(1.0, min(perplexity, (len(members) - 1) / 3))
+    sketches = sketch(series)
+    reference = np.linalg.svd(sketches - sketches.mean(axis=0), full_matrices=False)[0][:, :2]
+    reference *= np.where((reference**3).sum(axis=0) < 0, -1, 1)
+    maps = {}
+    for name, report in stages(list(named), progress):
+        distances = pairwise(series, None, named[name], progress=span(report, 0, 0.7))
+        distances = np.sqrt(distances) if named[name].squared else distances
+        key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
+        points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
+        silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data.codes[members])
+        points = _facing(points, reference)
+        reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
+        maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
+    return Embedding(data, members, named, maps, method, perplexity)
+
+
+def _classical_scaling(distances: np.ndarray) -> np.ndarray:
+    from scipy.linalg import eigh
+
+    squares, count = distances**2, len(distances)
+    values, vectors = eigh(
+        (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2,
+        subset_by_index=(count - 2, count - 1),
+    )
+    return (vectors * np.sqrt(np.maximum(values, 0)))[:, ::-1] if len(values) == 2 else np.zeros((count, 2))
+
+
+def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -> list[np.ndarray]:
+    from sklearn.manifold import smacof, trustworthiness
+
+    unit = float(np.median(distances[distances > 0])) if distances.any() else 1.0
+    scaled = distances / unit
+    start = _classical_scaling(scaled)
+    start += np.random.default_rng(seed).normal(size=start.shape) * 0.01 * (start.std() or 1)
+    if method == "tsne":
+        points = _tsne(scaled, start, perplexity)
+    else:
+        points = (
+            smacof(scaled, init=start, n_init=1, eps=1e-6, max_iter=100)[0] * unit if distances.any() else start * 0
+        )
+    k = min(_TRUSTED_NEIGHBOURS, (len(points) - 1) // 2)
+    return [
+        points,
+        np.array(trustworthiness(scaled, points, n_neighbors=k, metric="precomputed") if distances.any() else np.nan),
+    ]
+
+
+def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.ndarray:
+    from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
+
+    # The usual exaggeration of 12 would scramble the start, and like distances would give unlike maps.
+    model = TSNE(
+        metric="precomputed",
+        init=start / start.std() * 1e-4,
+        perplexity=perplexity,
+        early_exaggeration=2,
+        learning_rate=len(distances) / 8,
+        max_iter=500,
+    )
+    with threadpool_limits(thread_count() if len(distances) > _WORTH_THREADS else 1, "openmp"):
+        return model.fit_transform(distances).astype(float)
+
+
+def _facing(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """Rotate and mirror to match the reference (orthogonal Procrustes)."""
+    points = points - points.mean(axis=0)
+    left, _, right = np.linalg.svd(points.T @ reference)
+    return points @ left @ right
+
+
+def _class_scores(distances: np.ndarray, codes: np.ndarray) -> tuple[float | None, float]:
+    from sklearn.metrics import silhouette_score
+
+    accuracy = float((codes[(distances + np.diag(np.full(len(codes), np.inf))).argmin(axis=1)] == codes).mean())
+    defined = 1 < len(np.unique(codes)) < len(codes)
+    return float(silhouette_score(distances, codes, metric="precomputed")) if defined else None, accuracy

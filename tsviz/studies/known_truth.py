@@ -1,0 +1,121 @@
+"""Alignment against a known truth: a series and a copy of it whose warp is known."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tsviz.data import Dataset
+from tsviz.data.distortions import check_level, distorted, read_at, warp_map
+from tsviz.data.splits import stratified_sample
+from tsviz.errors import require_whole
+from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled_measures
+from tsviz.progress import Progress, stages
+from tsviz.results import Result, Row, tied_for_best
+from tsviz.series import Collection
+from tsviz.wording import listed
+
+STRENGTHS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownTruth(Result):
+    x: np.ndarray  # the original
+    y: np.ndarray  # its warped copy
+    sources: np.ndarray  # the time in x from which each point of y was taken
+    measures: dict[str, Measure]
+    alignments: dict[str, Alignment]
+
+    def error(self, name: str) -> float:
+        """The mean distance, in points of x, between where y's points are matched and where they came from."""
+        rows, columns = self.alignments[name].path.T
+        points, counts = np.unique(columns, return_counts=True)
+        return float((np.bincount(columns, np.abs(rows - self.sources[columns]))[points] / counts).mean())
+
+    def rows(self) -> list[Row]:
+        return [{"measure": name, "mean error": self.error(name)} for name in self.measures]
+
+    def sentence(self) -> str:
+        best = tied_for_best({name: -self.error(name) for name in self.measures})
+        return (
+            "Closest to the true path on this series: "
+            f"{listed(best)}, off by {self.error(best[0]):.2f} points on average."
+        )
+
+
+def known_truth(
+    data: Dataset,
+    measures: Any = PAPER_MEASURES,
+    series: int = 0,
+    strength: float = 0.4,
+    rescale: float = 0.3,
+    snr: float | None = None,
+    seed: int = 0,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> KnownTruth:
+    """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
+    check_level("warp", strength)
+    check_level("scale", rescale)
+    require_whole("seed", seed)
+    named, shown, x = labelled_measures(measures), data.channel_index(channel), data.collection[data.index(series)]
+    random, length = np.random.default_rng([seed, series]), x.shape[1]
+    sources = warp_map(length, strength, random)
+    gain = np.gradient(warp_map(length, rescale, random)) if length > 1 else 1
+    mean = x.mean(axis=1, keepdims=True)
+    y = mean + (read_at(x, sources) - mean) * gain
+    if snr is not None:
+        y = distorted(Collection.single(y), "noise", snr, int(random.integers(1 << 31))).values
+    alignments = {name: named[name].align(x, y).of_channel(shown) for name, _ in stages(list(named), progress)}
+    return KnownTruth(x[shown], y[shown], sources, named, alignments)
+
+
+@dataclass(frozen=True, eq=False)
+class TruthErrors(Result):
+    measures: dict[str, Measure]
+    errors: np.ndarray  # (measures, strengths, series)
+
+    def rows(self) -> list[Row]:
+        return [
+            {"measure": name, "strength": strength, "mean error": float(errors.mean())}
+            for name, by_strength in zip(self.measures, self.errors, strict=True)
+            for strength, errors in zip(STRENGTHS, by_strength, strict=True)
+        ]
+
+    def sentence(self) -> str:
+        means = ", ".join(
+            f"{name} {errors.mean():.2f}" for name, errors in zip(self.measures, self.errors, strict=True)
+        )
+        return (
+            f"Mean error in points over {self.errors.shape[2]} series and all strengths: {means}. "
+            "Bands are one standard error."
+        )
+
+
+def truth_errors(
+    data: Dataset,
+    measures: Any = PAPER_MEASURES,
+    rescale: float = 0.3,
+    snr: float | None = None,
+    seed: int = 0,
+    channel: int | str = 0,
+    count: int = 30,
+    *,
+    progress: Progress = None,
+) -> TruthErrors:
+    """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
+    require_whole("count", count, 1)
+    require_whole("seed", seed)
+    named = labelled_measures(measures)
+    cases = [
+        (strength, int(series))
+        for strength in STRENGTHS
+        for series in stratified_sample(data.labels, len(data), count, seed)
+    ]
+    found = (
+        known_truth(data, measures, series, strength, rescale, snr, seed, channel)
+        for (strength, series), _ in stages(cases, progress)
+    )
+    errors = np.array([[each.error(name) for name in named] for each in found])
+    return TruthErrors(named, errors.T.reshape(len(named), len(STRENGTHS), -1))

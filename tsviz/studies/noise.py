@@ -1,0 +1,126 @@
+"""Accuracy as the data is damaged more and more."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tsviz.data import Dataset
+from tsviz.data.distortions import DISTORTIONS, check_level, distortion
+from tsviz.errors import InputError, require_whole
+from tsviz.measures import PAPER_MEASURES
+from tsviz.progress import Progress, stages
+from tsviz.results import Result, Row, tied_for_best
+from tsviz.studies.methods import Method, classify, labelled_methods
+from tsviz.wording import listed
+
+ORIGINAL = "Original"
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(Result):
+    """Accuracy on the original data, then under each (kind, level) of `cases`. NaN while not yet computed."""
+
+    data: Dataset
+    methods: dict[str, Method]
+    cases: list[tuple[str, float]]
+    accuracies: np.ndarray  # (methods, 1 + cases, repeats)
+    seed: int
+    test_only: bool
+
+    def summary(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The mean, least and greatest accuracy over the repeats done so far."""
+        done = np.ma.masked_invalid(self.accuracies)
+        mean, low, high = (each.filled(np.nan) for each in (done.mean(axis=2), done.min(axis=2), done.max(axis=2)))
+        return mean.round(12), low, high  # or three times 0.7 would average 0.6999…
+
+    def rows(self) -> list[Row]:
+        mean, low, high = self.summary()
+        return [
+            {
+                "method": name,
+                "distortion": kind,
+                "level": level,
+                "accuracy": float(mean[m, c]),
+                "lowest": float(low[m, c]),
+                "highest": float(high[m, c]),
+            }
+            for m, name in enumerate(self.methods)
+            for c, (kind, level) in enumerate([(ORIGINAL, None), *self.cases])
+        ]
+
+    def sentence(self) -> str:
+        means = dict(zip(self.methods, self.summary()[0][:, 1:].mean(axis=1).tolist(), strict=True))
+        best, kinds = tied_for_best(means), {kind for kind, _ in self.cases}
+        over = f"{len(self.cases)} {'levels' if len(kinds) == 1 else 'distortions'}"
+        damaged = "the test split" if self.test_only else "both splits"
+        return f"Highest mean accuracy over {over}, applied to {damaged}: {listed(best)}, with {means[best[0]]:.1%}."
+
+
+def _curves(
+    data: Dataset,
+    methods: Any,
+    cases: list[tuple[str, float]],
+    repeats: int,
+    seed: int,
+    test_only: bool,
+    progress: Progress,
+    on_update: Callable[[Curves], object] | None,
+) -> Curves:
+    require_whole("repeats", repeats, 1)
+    require_whole("seed", seed)
+    data.require_classes("Accuracy under distortion")
+    named = labelled_methods(methods)
+    curves = Curves(data, named, cases, np.full((len(named), 1 + len(cases), repeats), np.nan), seed, test_only)
+    runs = [(0, 0)] + [(place, repeat) for repeat in range(repeats) for place in range(1, 1 + len(cases))]
+    for (place, repeat), report in stages(runs, progress):
+        damaged = data.distorted(*cases[place - 1], seed + repeat, test_only) if place else data
+        for (row, method), part in stages(list(enumerate(named.values())), report):
+            curves.accuracies[row, place, repeat if place else slice(None)] = classify(
+                damaged, method, progress=part
+            ).accuracy
+        if on_update:
+            on_update(curves)
+    return curves
+
+
+def noise(
+    data: Dataset,
+    methods: Any = PAPER_MEASURES,
+    kind: str = "noise",
+    levels: Sequence[float] | None = None,
+    repeats: int = 3,
+    seed: int = 0,
+    test_only: bool = False,
+    *,
+    progress: Progress = None,
+    on_update: Callable[[Curves], object] | None = None,
+) -> Curves:
+    """1-NN accuracy at each level of one distortion. All methods and levels share each repeat's draw."""
+    levels = distortion(kind).levels if levels is None else levels
+    if not len(levels):
+        raise InputError("No level is given. Give at least one, or None for the usual ones.")
+    for level in levels:
+        check_level(kind, level)
+    return _curves(
+        data, methods, [(kind, float(level)) for level in levels], repeats, seed, test_only, progress, on_update
+    )
+
+
+def stress(
+    data: Dataset,
+    methods: Any = PAPER_MEASURES,
+    severity: int = 3,
+    repeats: int = 3,
+    seed: int = 0,
+    test_only: bool = False,
+    *,
+    progress: Progress = None,
+    on_update: Callable[[Curves], object] | None = None,
+) -> Curves:
+    """Accuracy under every distortion, each at one of its five harshest usual levels."""
+    if severity not in range(1, 6):
+        raise InputError(f"severity must be 1, 2, 3, 4 or 5, not {severity!r}.")
+    cases = [(kind, float(each.levels[int(severity) - 6])) for kind, each in DISTORTIONS.items()]
+    return _curves(data, methods, cases, repeats, seed, test_only, progress, on_update)

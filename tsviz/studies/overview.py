@@ -1,0 +1,38 @@
+"""What a dataset holds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsviz.data import Dataset
+from tsviz.progress import Progress
+from tsviz.results import Result, Row
+
+
+@dataclass(frozen=True, eq=False)
+class Overview(Result):
+    data: Dataset
+    channel: int
+
+    def rows(self) -> list[Row]:
+        classes = self.data.classes or ["all series"]
+        train, test = (
+            np.bincount(self.data.codes[side], minlength=len(classes)) for side in (self.data.train, self.data.test)
+        )
+        return [
+            {"class": label, "train": int(a), "test": int(b)} for label, a, b in zip(classes, train, test, strict=True)
+        ]
+
+    def sentence(self) -> str:
+        data, lengths = self.data, self.data.collection.lengths
+        span = f"{lengths.min():,}" + f" to {lengths.max():,}" * (data.collection.length is None)
+        channels = f" in {len(data.channels)} channels" * (len(data.channels) > 1)
+        classes = {0: "no classes", 1: "one class"}.get(len(data.classes), f"{len(data.classes):,} classes")
+        return (
+            f"{data.name} has {len(data):,} series of {span} points{channels}, with {classes}: "
+            f"{len(data.train):,} for training and {len(data.test):,} for testing."
+        )
+
+
+def overview(data: Dataset, channel: int | str = 0, *, progress: Progress = None) -> Overview:
+    return Overview(data, data.channel_index(channel))

@@ -1,0 +1,59 @@
+"""One pair aligned at many values of one parameter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tsviz.data import Dataset
+from tsviz.measures import Alignment, Measure, as_measure
+from tsviz.progress import Progress, stages
+from tsviz.results import Result, Row
+from tsviz.studies.pairs import Pair, mean_warp
+
+
+@dataclass(frozen=True, eq=False)
+class Scrub(Result):
+    pair: Pair
+    measure: Measure
+    parameter: str
+    alignments: dict[Any, Alignment]
+
+    def rows(self) -> list[Row]:
+        n, m = len(self.pair.x), len(self.pair.y)
+        return [
+            {
+                self.parameter: value,
+                "distance": each.distance,
+                "mean warp": mean_warp(each.of_channel(self.pair.channel), n, m),
+            }
+            for value, each in self.alignments.items()
+        ]
+
+    def sentence(self) -> str:
+        warps = [row["mean warp"] for row in self.rows()]
+        return (
+            f"Over {len(warps)} values of {self.parameter}, "
+            f"{self.measure.name}'s mean warp ranges from {min(warps):.1f} to {max(warps):.1f} points."
+        )
+
+
+def scrub(
+    data: Dataset,
+    measure: Any = "mpdtw",
+    parameter: str = "alpha",
+    pair: Sequence[int] | None = None,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> Scrub:
+    """Align one pair at many values of one parameter."""
+    chosen, measure = Pair.of(data, pair, channel), as_measure(measure)
+    declared = measure.parameter(parameter)
+    values = sorted({getattr(measure, parameter), *declared.grid, *declared.spread(36)})
+    settings = measure.variants([{parameter: value} for value in values])
+    return Scrub(
+        chosen,
+        measure,
+        parameter,
+        {getattr(each, parameter): chosen.align(each) for each, _ in stages(settings, progress)},
+    )

@@ -6,6 +6,7 @@ from tsviz import figures, studies
 from tsviz.errors import InputError
 from tsviz.ui import pickers, runs, show, sidebar, state
 from tsviz.ui.frame import page
+from tsviz.ui.study_controls import option
 
 
 def side_by_side(choices: sidebar.Choices) -> None:
@@ -22,19 +23,19 @@ def scrub(choices: sidebar.Choices) -> None:
     data, pair, channel = choices.data, pickers.pair(choices), choices.channel
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = choices.slots[state.select("Measure", "scrubbed", slots, format_func=sidebar.slot_name, width=160)]
-        parameter = state.segments("Drag", "drag", list(measure.parameters()))
+        shown = [name for name, each in measure.parameters().items() if not each.minor]
+        parameter = state.segments("Drag", "drag", shown, "alpha" if "alpha" in shown else None)
     run = runs.of_pairs(studies.scrub, data, 40, measure=measure, parameter=parameter, pair=pair, channel=channel)
     show.figure(run, figures.scrubber, f"Drag the slider under the figure. {run.result.sentence()}")
 
 
 def known_truth(choices: sidebar.Choices) -> None:
     data = choices.clean
-    shared = {"measures": choices.measures, "snr": choices.snr, "seed": choices.seed, "channel": choices.channel}
+    shared = {"measures": choices.scaled, "snr": choices.snr, "seed": choices.seed, "channel": choices.channel}
     with st.container(horizontal=True, gap="medium"):
         series = pickers.series(data, "x", 0)
-        strength = state.slider("Warp of time", "warp", 0.4, 0.0, 1.0, 0.05, width=200)
-        hint = "For noise on the copy, use the sidebar"
-        shared["rescale"] = state.slider("Change of amplitude", "rescale", 0.3, 0.0, 1.0, 0.05, width=200, help=hint)
+        strength = option(studies.known_truth, "strength")
+        shared["rescale"] = option(studies.known_truth, "rescale")
     show.figure(runs.of_pairs(studies.known_truth, data, 1, series=series, strength=strength, **shared), figures.truth)
     show.figure(runs.of_pairs(studies.truth_errors, data, 240, **shared), figures.truth_curves)
 

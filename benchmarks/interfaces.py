@@ -14,22 +14,16 @@ import tsviz
 from benchmarks.driver import Server, chromium, serving, settle, visit
 from benchmarks.timing import Row, duration, named_walks, once
 from tsviz import studies
-from tsviz.studies.tune import sweep_grid
+from tsviz.benchmarking.folders import default_folder
 
-_BOARD = ["dtw", "shapedtw", "mpdtw", "vote"]
-_EPSILONS = sweep_grid(tsviz.MPDTW(), ["epsilon"], 16)
-# The call, the command's arguments and the page, all doing what the page does by default.
+# The call, the command's arguments and the page, all with their defaults.
 _FEATURES: dict[str, tuple[Callable[[Any], object], list[str], str]] = {
     "info": (studies.overview, [], "Dataset"),
     "align": (studies.compare, [], ""),
     "embed": (studies.embed, [], "Embedding"),
     "noise": (studies.noise, [], "Noise"),
-    "classify": (partial(studies.leaderboard, methods=_BOARD), [f"-m{name}" for name in _BOARD], "Classify"),
-    "tune": (
-        partial(studies.tune, measure="mpdtw", grid=_EPSILONS),
-        [f"-pepsilon={','.join(map(str, _EPSILONS['epsilon']))}"],
-        "Tune",
-    ),
+    "classify": (studies.leaderboard, [], "Classify"),
+    "tune": (studies.tune, [], "Tune"),
     "benchmark": (lambda data: studies.benchmark([data]), [], "Benchmark"),
 }
 
@@ -48,7 +42,7 @@ def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None
 
 def _afresh(work: Callable[[], object]) -> str:
     """Without the cells that an earlier benchmark stored."""
-    for cell in studies.benchmarking.default_folder().glob("*.json"):
+    for cell in default_folder().glob("*.json"):
         cell.unlink()
     return duration(once(work))
 

@@ -3,13 +3,14 @@ from typing import Any
 import streamlit as st
 
 from tsviz import MPDTW, Dataset, ShapeDTW, SIMscl, figures, studies
+from tsviz.studies.pairs import default_point
 from tsviz.ui import pickers, runs, show, state, text
 from tsviz.ui.frame import page
 
 
 def point_of(data: Dataset, given: dict[str, Any]) -> int:
     length = int(data.collection.lengths[given["pair"][0]])
-    return state.slider("Point of x", "point", length * 2 // 5, 0, length - 1)
+    return state.slider("Point of x", "point", default_point(length), 0, length - 1)
 
 
 def patterns(data: Dataset, given: dict[str, Any]) -> None:

@@ -2,22 +2,19 @@ import streamlit as st
 
 from tsviz import figures, studies
 from tsviz.figures.embed import MOST_SELECTED
-from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE, METHODS
-from tsviz.studies.methods import seconds_for_pairs
+from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE
+from tsviz.studies.estimates import seconds_for_pairs
 from tsviz.ui import runs, show, state
 from tsviz.ui.frame import page
+from tsviz.ui.study_controls import option
 
 with page(
     __file__, "Embedding", "The whole dataset as each measure sees it: near series lie close together."
 ) as choices:
     data, measures = choices.data, choices.measures
     with st.container(horizontal=True, gap="medium"):
-        method = state.segments("Method", "map", list(METHODS), format_func=METHODS.get)
-        perplexity = (
-            state.slider("Perplexity", "perplexity", 30, 2, 100, width=220, help="Roughly how many neighbours count")
-            if method == "tsne"
-            else 30
-        )
+        method = option(studies.embed, "method")
+        perplexity = {"perplexity": option(studies.embed, "perplexity")} if method == "tsne" else {}
         most = min(len(data), LARGEST_SAMPLE)
         sample = (
             state.slider("Series on the map", "mapped", DEFAULT_SAMPLE, 100, most, width=220)
@@ -30,10 +27,10 @@ with page(
         data,
         measures=measures,
         method=method,
-        perplexity=perplexity,
         sample=sample,
         seed=choices.seed,
         seconds=seconds,
+        **perplexity,
     )
     selected = [
         index for index in dict.fromkeys(show.figure(run, figures.maps, selectable=True)) if index in run.result.members

@@ -1,23 +1,22 @@
 import streamlit as st
 
 from tsviz import figures, studies
-from tsviz.data.distortions import DISTORTIONS
-from tsviz.studies.methods import seconds_to_classify
+from tsviz.studies.estimates import seconds_to_classify
+from tsviz.studies.noise import KINDS
 from tsviz.ui import pickers, runs, show, state
 from tsviz.ui.frame import page
+from tsviz.ui.study_controls import option
 
-KINDS = {kind: each.title for kind, each in DISTORTIONS.items()} | {"all": "All, in one grid"}
+CHOICES = KINDS | {"all": "All, in one grid"}
 
 with page(__file__, "Noise", "How each measure's 1-NN accuracy holds up as the data is damaged.") as choices:
     data = choices.clean
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = state.select("Distortion", "distortion", list(KINDS), format_func=KINDS.get, width=180)
-        extra = (
-            {"severity": state.number("Severity", "severity", 3, 1, 5, width=125)} if kind == "all" else {"kind": kind}
-        )
-        repeats = state.number("Repeats", "repeats", 3, 1, 30, width=125)
-        methods = [*choices.measures, *pickers.classifiers("noised", [])]
-        test_only = state.toggle("Test split only", "test-only")
+        kind = state.select("Distortion", "distortion", list(CHOICES), format_func=CHOICES.get, width=180)
+        extra = {"severity": option(studies.stress, "severity")} if kind == "all" else {"kind": kind}
+        repeats = option(studies.noise, "repeats", 30)
+        methods = [*choices.scaled, *pickers.classifiers("noised")]
+        test_only = option(studies.noise, "test_only")
     study, draw = (studies.stress, figures.survival) if kind == "all" else (studies.noise, figures.noise_curves)
     so_far = st.empty()
     run = runs.study(

@@ -2,11 +2,12 @@ import streamlit as st
 
 from tsviz import CID, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
 from tsviz.measures import labelled
+from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.leaderboard import Leaderboard
-from tsviz.studies.methods import seconds_to_classify
 from tsviz.studies.mistake import list_mistakes
 from tsviz.ui import pickers, runs, show, sidebar, state, text
 from tsviz.ui.frame import open_in_align, page
+from tsviz.ui.study_controls import option
 
 SECOND_PAPER = [Euclidean(), LBKeogh(), CID(), SIMshape(), SIMscl()]
 
@@ -36,7 +37,7 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
         )
         button = st.container()
     method = board.result.methods[name]
-    measure = method if isinstance(method, Measure) else board.result.results[name].learned
+    measure = board.result.results[name].learned
     if isinstance(method, Vote):
         ballot(choices, series)
     elif not isinstance(measure, Measure):
@@ -52,7 +53,7 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
         )
         show.figure(run, figures.neighbours_of_mistake)
         if button.button("Open this pair in Align", type="primary"):
-            open_in_align(run.result.sides["wrong"][0].indices, measure)
+            open_in_align(choices, run.result.sides["wrong"][0].indices, measure)
 
 
 def ballot(choices: sidebar.Choices, series: int) -> None:
@@ -73,7 +74,7 @@ def ballot(choices: sidebar.Choices, series: int) -> None:
         )
         measure, pair = run.result.voters[voter].measure, (series, rows[voter]["neighbour"])
         if st.button("Open this pair in Align", type="primary"):
-            open_in_align(pair, measure)
+            open_in_align(choices, pair, measure)
     show.figure(
         runs.study(studies.compare, choices.data, measures=[measure], pair=pair, channel=choices.channel),
         figures.alignments,
@@ -89,7 +90,7 @@ def votes(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
     )
 
 
-def rescues(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
+def rescues(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     named = labelled(list(dict.fromkeys([*SECOND_PAPER, *choices.measures])))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         missed_by = state.several("Missed by all of", "missed", list(named), list(named)[:3], width=420)
@@ -98,7 +99,7 @@ def rescues(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
             st.button("Use Beef, as the SIMscl paper does", on_click=sidebar.use_dataset, args=("Beef",))
     if not missed_by:
         raise InputError("Choose at least one measure whose mistakes to look at.")
-    run = runs.study(studies.leaderboard, choices.data, methods=list(named.values()))
+    run = runs.study(studies.leaderboard, choices.data, methods=list(named.values()), k=board.result.k)
     missed, rescued = run.result.rescues(missed_by, rescuer)
     text.say(f"{len(missed)} test series are missed by all of these, and {rescuer} gets {len(rescued)} of them right.")
     rows = [{"series": choices.data.describe(each), "rescued": each in rescued} for each in missed]
@@ -113,9 +114,12 @@ VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes}
 with page(
     __file__, "Classify", "Which measure finds the right class most often, and why it fails where it does."
 ) as chosen:
-    with st.container(horizontal=True):
-        k = state.number("Neighbours (k)", "k", 1, 1, max(1, min(99, len(chosen.data.train))), width=125)
-        methods = [*chosen.measures, *pickers.classifiers("classifiers", ["vote"])]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        k = option(studies.leaderboard, "k", max(1, min(99, len(chosen.data.train))))
+        methods = [*chosen.measures, *pickers.classifiers("classifiers")]
+        if len(methods) == len(chosen.measures):
+            hint = "A classifier with no settings, and usually the most accurate"
+            st.button("Add Vote", on_click=state.put, kwargs={"classifiers": ["vote"]}, help=hint)
     leaderboard = runs.study(
         studies.leaderboard, chosen.data, methods=methods, k=k, seconds=seconds_to_classify(chosen.data, methods)
     )

@@ -1,11 +1,12 @@
 import streamlit as st
 
 from tsviz import InputError, figures, studies
+from tsviz.classifiers.grids import Grid, varied
 from tsviz.data import archive
-from tsviz.studies.methods import seconds_to_tune
-from tsviz.studies.tune import sweep_grid
+from tsviz.studies.estimates import seconds_to_tune
 from tsviz.ui import runs, show, sidebar, sources, state
 from tsviz.ui.frame import page
+from tsviz.ui.study_controls import option
 
 with page(__file__, "Tune", "Accuracy against a measure's settings, judged on the training split alone.") as choices:
     slots = [slot for slot, measure in choices.slots.items() if measure.parameters()][::-1]
@@ -13,13 +14,16 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         raise InputError("None of the chosen measures has a parameter. Add one in the sidebar, such as MPDTW.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slot = state.select("Measure", "tuned", slots, format_func=sidebar.slot_name, width=150)
-        measure = choices.slots[slot]
-        named = {f"{name}-rule": f"The {name}'s rule" for name in measure.named_grids}
-        varied = state.select(
-            "Vary", "vary", [*measure.parameters(), *named], format_func=lambda each: named.get(each, each), width=170
+        typed = choices.typed[slot]
+        grids = {"all": ("All, on their grid", None)} | {
+            f"{name}-rule": (f"The {name}'s rule", name) for name in typed.named_grids
+        }
+        names = [name for name, each in typed.parameters().items() if not each.minor]
+        first = state.select(
+            "Vary", "vary", [*grids, *names], format_func=lambda each: grids.get(each, [each])[0], width=170
         )
-        rest = ["none", *(name for name in measure.parameters() if name != varied)]
-        against = "none" if varied in named else state.select("Against", "against", rest, width=130)
+        rest = ["none", *(name for name in names if name != first)]
+        against = "none" if first in grids else state.select("Against", "against", rest, width=130)
         others = state.several(
             "More datasets",
             "also",
@@ -28,10 +32,11 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
             placeholder="None",
             width=280,
         )
-        test = state.toggle("Show test accuracy", "show-test", help="For looking at only: it never chooses")
+        test = option(studies.tune, "test")
     datasets = [choices.data, *(sources.named(name).replay(choices.shared_steps) for name in others)]
-    swept, steps = ([varied], 16) if against == "none" else ([varied, against], 6)
-    grid = varied.removesuffix("-rule") if varied in named else sweep_grid(measure, swept, steps)
+    grid: Grid = grids[first][1] if first in grids else [first] if against == "none" else [first, against]
+    # A grid varies its parameters wherever their sliders stand, and a sweep also tries the slider's value.
+    measure = typed.releasing(varied(type(typed)(), grid)) if first in grids else typed
     seconds = seconds_to_tune(datasets, measure, grid, test)
     run = runs.study(studies.tune, datasets, measure=measure, grid=grid, test=test, seconds=seconds)
     best = run.result.best
@@ -40,7 +45,7 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         on_click=sidebar.move_sliders,
         args=(slot, best),
         type="primary",
-        disabled=best == measure,
+        disabled=best == choices.slots[slot],
     )
     show.figure(run, figures.tuning_curves if against == "none" else figures.tuning_grid)
     show.table(run.result.rows(), "tuning", height=250)

@@ -5,11 +5,12 @@ import streamlit as st
 
 from tsviz import InputError, Tuned, figures, studies
 from tsviz.benchmarking.published import SOURCES, Published, published
-from tsviz.benchmarking.ranking import TESTS, Benchmark
+from tsviz.benchmarking.ranking import Benchmark
 from tsviz.data import archive
 from tsviz.recipes import Recipe
 from tsviz.ui import jobs, pickers, runs, show, sidebar, sources, state, text
 from tsviz.ui.frame import page
+from tsviz.ui.study_controls import option
 
 STARTERS = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"  # which of them aeon bundles depends on its version
 
@@ -26,7 +27,7 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
             label, methods = text.literal(f"Methods of {table.source}"), list(table.accuracies)
             tables[k] = table.only(state.several(label, f"methods-{k}", methods, methods[-4:]))
         mixed = len({resamples > 1, *(table.resamples > 1 for table in tables)}) > 1
-        return tables, mixed and state.toggle("Allow single splits beside means over resamples", "mix")
+        return tables, mixed and option(studies.benchmark, "mix")
 
 
 def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]:
@@ -35,10 +36,9 @@ def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]
     names = state.several("Datasets", "datasets", sources.names(), usual, format_func=sources.describer())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
-        methods: list[Any] = [Tuned(each) if tuned and each.parameters() else each for each in choices.measures]
-        methods += pickers.classifiers("benchmarked", [])
-        hint = "The given split, and then seeded ones of the same sizes"
-        resamples = state.number("Resamples", "resamples", 1, 1, 100, width=125, help=hint)
+        methods: list[Any] = [Tuned(each) if tuned and each.measure.parameters() else each for each in choices.scaled]
+        methods += pickers.classifiers("benchmarked")
+        resamples = option(studies.benchmark, "resamples", 100)
         st.button("All on disk", on_click=state.put, kwargs={"datasets": list(on_disk)})
     if not names:
         raise InputError("No dataset is chosen. Choose at least one.")
@@ -59,9 +59,14 @@ def report(run: runs.Run[Benchmark]) -> None:
         text.warn(failure)
     if run.result.cells:
         show.table(run.result.rows(), "accuracies")
-    ranks = run.result.ranks()
-    test = state.segments("Post-hoc test", "post-hoc", list(TESTS), format_func=str.capitalize)
-    show.figure(run, figures.critical_difference, run.result.sentence(test), test=test)
+    try:
+        ranks = run.result.ranks()
+    except InputError as error:
+        raise InputError(run.result.sentence()) from error  # which also says what was left out
+    test = option(studies.benchmark, "post_hoc")
+    arguments = run.recipe.arguments | {"post_hoc": test}
+    run = runs.Run(dataclasses.replace(run.result, post_hoc=test), dataclasses.replace(run.recipe, arguments=arguments))
+    show.figure(run, figures.critical_difference)
     method = state.select("Compare", "compared", ranks.methods, ranks.methods[ranks.order[0]], width=300)
     show.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
     show.table(ranks.pairs(), "pairwise_tests")
@@ -76,10 +81,5 @@ with page(__file__, "Benchmark", "Measures over many datasets, with ranks and th
         st.subheader("Published figures, until you run your own", anchor=False)
         report(runs.study(studies.benchmark, [], published=others or ["table1"], mix=mix))
     else:
-        if others and chosen.shared_steps:
-            text.warn(
-                "The published figures are for the data as the archive gives it; ours use the sidebar's preparation."
-            )
-        others = [table.on(list(measured.inputs)) for table in others]
         recipe = Recipe.of(studies.benchmark, measured.inputs.values(), given | {"published": others, "mix": mix})
         report(runs.Run(dataclasses.replace(measured, published=others, mix=mix), recipe))

@@ -13,8 +13,8 @@ import numpy as np
 from formats import FILES, upload
 
 import tsviz
+from tsviz.classifiers import as_method
 from tsviz.recipes import Recipe
-from tsviz.studies.methods import as_method
 
 TOKENS = [
     *(bytes([each]) for each in b",;\t \n\r\"':()?-.e0#@%{\0\xff|="),

@@ -85,10 +85,12 @@ def lmp(x, epsilon, length):
     return words
 
 
-def mpdtw(x, y, epsilon, alpha, length, window):
+def mpdtw(x, y, epsilon, alpha, length, scale, window):
     a, b = points(x), points(y)
     p, q = (joined(series, lambda channel: lmp(channel, epsilon, length)) for series in (x, y))
-    return warp(len(a), len(b), window, lambda i, j: (1 - alpha) * squared(a[i], b[j]) + alpha * squared(p[i], q[j]))
+    return warp(
+        len(a), len(b), window, lambda i, j: (1 - alpha) * squared(a[i], b[j]) / scale**2 + alpha * squared(p[i], q[j])
+    )
 
 
 def keogh(x):
@@ -133,8 +135,9 @@ DESCRIPTORS = {
 }
 
 
-def shapedtw(x, y, descriptor, length, window):
+def shapedtw(x, y, descriptor, length, scale, window):
     def describe(channel):
+        channel = [value / scale for value in channel]
         return [DESCRIPTORS[descriptor](around(channel, i - length // 2 + 1, length)) for i in range(len(channel))]
 
     a, b = joined(x, describe), joined(y, describe)

@@ -1,20 +1,20 @@
 """Benchmarks: storing, resuming, failing and running on a cluster."""
 
 import json
-import shutil
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 from samples import waves, write_rows
 
 import tsviz
+from tsviz.benchmarking import dask_cluster
 
-STORED = Path(__file__).with_name("stored")
 METHODS = ["dtw", "shapedtw", "paper-mpdtw"]
 RESAMPLES = 3
 
@@ -87,26 +87,84 @@ def test_changed_data_or_settings_are_not_taken_for_done(files, tmp_path):
     data = tsviz.load(files[0])
     for each, method in (data, "dtw"), (data, "dtw"), (data.normalised(), "dtw"), (data, "dtw:window=0.1"):
         tsviz.benchmark([each], [method], results=tmp_path)
-    assert len(cells(tmp_path)) == 3
-    assert len(tsviz.open_results(tmp_path).rows()) == 2
-
-
-def test_results_of_format_1_open_and_are_resumed(tmp_path):
-    shutil.copytree(STORED / "results_1", tmp_path, dirs_exist_ok=True)
-    before, expected = cells(tmp_path), [{"dataset": "GunPoint", "DTW": 136 / 150}]
-    assert tsviz.open_results(tmp_path).rows() == expected
-    assert tsviz.benchmark(["GunPoint"], ["dtw"], results=tmp_path).rows() == expected
-    assert cells(tmp_path) == before
+    tsviz.benchmark([data], ["3nn-dtw"], results=tmp_path)
+    assert len(cells(tmp_path)) == 4
+    assert [row["dataset"] for row in tsviz.open_results(tmp_path).rows()] == ["set0", "set0 [normalised()]"]
 
 
 def test_a_damaged_cell_is_recomputed_and_a_newer_one_is_left_alone(tmp_path):
-    shutil.copytree(STORED / "results_1", tmp_path, dirs_exist_ok=True)
-    path = next(tmp_path.iterdir())
-    path.write_text('{"format": 1, "data')
+    tsviz.benchmark(["GunPoint"], ["dtw"], results=tmp_path)
+    path = next(tmp_path.glob("*.cell.json"))
+    path.write_text('{"format": 2, "data')
     with pytest.raises(tsviz.InputError, match="damaged"):
         tsviz.open_results(tmp_path)
     tsviz.benchmark(["GunPoint"], ["dtw"], results=tmp_path)
-    path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"format": 3}))
     with pytest.raises(tsviz.InputError, match="Upgrade tsviz"):
         tsviz.benchmark(["GunPoint"], ["dtw"], results=tmp_path)
     assert path.read_text() == newer
+
+
+@pytest.mark.parametrize("stale", [{"tsviz": "0.0.1"}, {"code": "other"}])
+def test_a_cell_from_other_code_is_computed_again(stale, tmp_path):
+    tsviz.benchmark("GunPoint", "dtw", results=tmp_path)
+    path = next(tmp_path.glob("*.cell.json"))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"accuracy": 0.5}))
+    assert tsviz.benchmark("GunPoint", "dtw", results=tmp_path).rows()[0]["DTW"] == 0.5
+    path.write_text(json.dumps(json.loads(path.read_text()) | stale))
+    assert tsviz.benchmark("GunPoint", "dtw", results=tmp_path).rows()[0]["DTW"] == 136 / 150
+
+
+def test_data_that_differs_only_past_float32_or_by_an_edit_gets_its_own_score(gunpoint, random, tmp_path):
+    def scores(data):
+        return tsviz.benchmark(data, "dtw", results=tmp_path).rows()[0]["DTW"], tsviz.classify(data, "dtw").accuracy
+
+    signal, noise = gunpoint.series + 1e9, random.normal(size=gunpoint.series.shape) + 1e9
+    data = tsviz.load(signal, labels=gunpoint.labels)
+    first, second = scores(data), scores(tsviz.load(noise, labels=gunpoint.labels))
+    assert first[0] == first[1] > 0.8 > second[0] == second[1]
+    data.series[:] = noise - 1e9
+    assert scores(data) == second
+
+
+def test_an_edit_reaches_series_of_unequal_lengths_and_channels():
+    data = tsviz.load(waves(4, channels=2, ragged=True)[0])
+    data.series[1][0, 2] = np.nan
+    with pytest.raises(tsviz.InputError, match="Series 1 of data has NaN at position 2"):
+        tsviz.studies.compare(data)
+
+
+def test_a_path_or_named_arrays_can_be_benchmarked(files, tmp_path):
+    assert tsviz.benchmark(Path(files[0]), "dtw", results=tmp_path).rows()[0]["dataset"] == "set0"
+    arrays = [
+        tsviz.load(series, labels=labels, name=name) for name in "ab" for series, labels in [waves(seed=ord(name))]
+    ]
+    assert tsviz.benchmark(arrays, ["dtw", "erp"], results=tmp_path).ranks().datasets == ["a", "b"]
+
+
+def test_a_result_that_is_lost_with_its_worker_is_computed_again(files, plain, tmp_path):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        client, victims = cluster.get_client(), [cluster.workers[0].pid]
+
+        def kill_it_once_all_is_finished(_share):
+            if victims:
+                while any(client.processing().values()):
+                    time.sleep(0.05)
+                psutil.Process(victims.pop()).kill()
+                time.sleep(0.5)
+
+        where = {"results": tmp_path, "scheduler": cluster.scheduler_address}
+        result = tsviz.benchmark(files[:1], METHODS, RESAMPLES, **where, progress=kill_it_once_all_is_finished)
+    assert (victims, result.failures) == ([], [])
+    assert result.rows() == plain.rows()[:1]
+
+
+def test_a_cluster_without_workers_is_reported(files, tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(dask_cluster, "SECONDS_WITHOUT_WORKERS", 0.3)
+    empty = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+    with empty, pytest.raises(tsviz.InputError, match="has no workers"):
+        tsviz.benchmark(files[:1], "dtw", results=tmp_path, scheduler=empty.scheduler_address)

@@ -1,5 +1,6 @@
 """The app in Chromium."""
 
+import http.client
 import os
 import re
 
@@ -161,3 +162,13 @@ def test_labels_are_shown_as_typed(visit, tmp_path):
     go_to(page, "Align")
     shown = page.get_by_text("For series 0").text_content().replace("\u2060", "")
     assert "(class ![](x) $a_$) and series 1 (class <b>x</b> :red[y] :smile:)" in shown
+
+
+@pytest.mark.parametrize(("host", "status"), [("localhost", 101), ("127.0.0.1", 101), ("rebound.example", 403)])
+def test_only_local_names_get_a_websocket(site, host, status):
+    connection = http.client.HTTPConnection(site[0].address.removeprefix("http://"))
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    named = {"Host": host, "Origin": f"http://{host}", "Sec-WebSocket-Key": "dHN2aXogdGVzdCBrZXkgMQ=="}
+    connection.request("GET", "/_stcore/stream", headers=upgrade | named)
+    assert connection.getresponse().status == status
+    connection.close()

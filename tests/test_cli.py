@@ -1,6 +1,7 @@
 """The command line gives what Python gives."""
 
 import json
+import sys
 
 import pytest
 from samples import waves, write_rows
@@ -68,6 +69,8 @@ def test_classify_and_info(run):
         ("align a.csv -o figure.doc", ".pdf"),
         ("benchmark", "nothing to compare"),
         ("run a.csv", "not a tsviz recipe"),
+        ("reproduce GunPiont", "Nearest: GunPoint"),
+        ("noise a.csv --kind all --level 3", "--severity"),
     ],
 )
 def test_bad_input_exits_with_2(run, line, message):
@@ -93,3 +96,32 @@ def test_reproduce(run, tmp_path):
         line for line in next(iter(findings.values())) if line.startswith("shapeDTW")
     )
     assert {"report.md", "fig09_critical_difference.pdf"} < {path.name for path in (tmp_path / "out").iterdir()}
+
+
+def test_options_may_come_before_the_command_and_be_named_like_one(run):
+    expected = run("noise a.csv -m dtw --repeats 1 --json")
+    assert run("--json noise a.csv -m dtw --repeats 1 --kind noise") == expected
+    assert run("--name tune info a.csv --json")["name"] == "tune"
+
+
+def test_the_summary_is_the_chosen_post_hoc_tests(run):
+    assert "Nemenyi" in run("benchmark --published table1 --post-hoc nemenyi --json")["summary"]
+    run("benchmark a.csv b.csv -m dtw -m erp --post-hoc nemenyi --recipe recipe.json")
+    assert "Nemenyi" in run("run recipe.json --json")["summary"]
+
+
+@pytest.mark.parametrize(
+    ("line", "opened"),
+    [
+        ("--headless", False),
+        ("--address 127.0.0.1", False),
+        ("--address 0.0.0.0", True),
+        ("--server.address 0.0.0.0", True),
+        ("--address 0.0.0.0 --server.allowedHosts=lab.example", False),
+    ],
+)
+def test_any_host_name_is_allowed_only_when_serving_others(run, monkeypatch, line, opened):
+    monkeypatch.setattr("runpy.run_module", lambda *_, **__: None)
+    monkeypatch.setattr("sys.argv", [])
+    run(line)
+    assert ("--server.allowedHosts=*" in sys.argv) == opened

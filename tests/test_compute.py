@@ -60,7 +60,7 @@ def test_a_shared_sweep_equals_separate_runs(measure, name):
     series += series[:5]
     settings = [*(measure.replace(**{name: value}) for value in measure.parameter(name).spread(24)[::-1]), tsviz.DTW()]
     np.testing.assert_array_equal(
-        nearest_under_each(series, settings), [tsviz.nearest(series, None, each).indices[:, 0] for each in settings]
+        nearest_under_each(series, settings), [tsviz.nearest(series, None, each).indices for each in settings]
     )
 
 

@@ -106,7 +106,7 @@ def test_bad_collections_name_the_series():
         ("mpdtw:length=21", "even number"),
         ("mpdtw:alpha=2", "from 0 to 1"),
         ("mpdtw:epsilon=nan", "0 or more"),
-        ("mpdtw:beta=1", "epsilon, alpha, length, window"),
+        ("mpdtw:beta=1", "epsilon, alpha, length, scale, window"),
         ("shapedtw:descriptor=sift", "one of hog1d"),
         ("shapedtw:length=2", "at least 4"),
         ("dwt", "no measure 'dwt'"),

@@ -10,8 +10,9 @@ from gallery import GALLERY, make
 from samples import waves, write_rows
 
 import tsviz
-from tsviz import figures
+from tsviz import figures, studies
 from tsviz.export import render
+from tsviz.recipes import Recipe
 
 STORED = Path(__file__).with_name("stored")
 
@@ -60,7 +61,7 @@ def test_data_is_found_beside_the_recipe(stored, monkeypatch, tmp_path_factory):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "Upgrade tsviz"),
+        ({"format": 3}, "Upgrade tsviz"),
         ({"kind": "other"}, "not a tsviz recipe"),
         ({"study": "__class__"}, "no study"),
         ({"study": "benchmark", "arguments": {"results": "folder"}}, "no argument"),
@@ -82,3 +83,36 @@ def test_a_recipe_of_format_1_opens():
     remade = tsviz.run_recipe(STORED / "recipe_1.json")
     assert remade.warnings == []
     assert [row["accuracy"] for row in remade.result.rows()] == [137 / 150, 136 / 150]
+
+
+@pytest.mark.parametrize("path", sorted((STORED / "recipes_1").iterdir()), ids=lambda path: path.stem)
+def test_recipes_of_format_1_give_the_numbers_that_they_gave(path, tmp_path):
+    """They tune on data that is not normalised, or resample with a seed: both are done otherwise by default now."""
+    expected = json.loads((STORED / "recipes_1_numbers.json").read_text())[path.stem]
+    (tmp_path / "again.json").write_text(Recipe.read(path).to_json())
+    for remade in map(tsviz.run_recipe, (path, tmp_path / "again.json")):
+        rows = [{name: value for name, value in row.items() if name != "seconds"} for row in remade.result.rows()]
+        numbers = [[value for value in row.values() if isinstance(value, int | float)] for row in rows]
+        assert numbers == [pytest.approx(row, rel=1e-9) for row in expected]
+        assert remade.warnings == []
+
+
+def test_a_recipe_of_format_2_opens():
+    remade = tsviz.run_recipe(STORED / "recipe_2.json")
+    assert remade.warnings == []
+    assert [(row["method"], row["accuracy"]) for row in remade.result.rows()] == [("MPDTW (α=0), tuned", 136 / 150)]
+
+
+def test_a_recipe_keeps_labels_that_were_given_apart(tmp_path):
+    series, labels = waves(30, noise=1)
+    data = tsviz.load(write_rows(tmp_path / "bare.csv", series), labels=labels, name="Waves")
+    recipe = Recipe.of(studies.leaderboard, data, {"methods": ["dtw"]}).drawn_as(figures.standings, {})
+    (tmp_path / "recipe.json").write_text(recipe.to_json())
+    remade = tsviz.run_recipe(tmp_path / "recipe.json")
+    assert (remade.warnings, remade.result.data.name) == ([], "Waves")
+    assert remade.result.data.labels.tolist() == labels
+
+
+def test_a_recipe_of_a_tuning_keeps_what_was_set_and_what_was_not(data):
+    recipe = Recipe.of(studies.tune, data, {"measure": tsviz.MPDTW(length=30)}).drawn_as(figures.tuning_curves, {})
+    assert recipe.run(lambda _: tsviz.load("waves.csv", seed=3)).result.parameters == ["epsilon", "alpha"]

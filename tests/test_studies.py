@@ -185,7 +185,8 @@ def test_anatomy_spells_the_word_and_warns_about_scale(gunpoint):
     assert found.word == "cg"
     assert (found.value_costs + found.shape_costs).sum() == pytest.approx(6.795)
     huge = tsviz.load(gunpoint.series * 1e4)
-    assert "a or g" in studies.patterns(huge).warning()
+    assert "a or g" in studies.patterns(huge, "mpdtw").warning()
+    assert studies.patterns(huge).warning() is None
     assert studies.patterns(huge.normalised()).warning() is None
 
 

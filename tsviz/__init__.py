@@ -3,9 +3,9 @@
 from typing import Any
 
 from tsviz import figures, studies
+from tsviz.benchmarking.folders import open_results
 from tsviz.benchmarking.published import published
-from tsviz.classifiers.baselines import Baseline
-from tsviz.classifiers.vote import Vote
+from tsviz.classifiers import Baseline, Classifier, Model, Tuned, Vote, fit
 from tsviz.compute import align, distance, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.errors import InputError
@@ -26,6 +26,7 @@ from tsviz.measures import (
     Euclidean,
     LBKeogh,
     Measure,
+    Scaled,
     ShapeDTW,
     SIMscl,
     SIMshape,
@@ -33,20 +34,17 @@ from tsviz.measures import (
     param,
 )
 from tsviz.recipes import run_recipe
-from tsviz.studies import benchmark, embed, noise, tune
-from tsviz.studies.benchmark import open_results
-from tsviz.studies.methods import classify
-from tsviz.studies.tune import Tuned
+from tsviz.studies import benchmark, classify, embed, noise, tune
 from tsviz.version import __version__
 
 shapeDTW = ShapeDTW  # as its paper spells it
 
 __all__ = [
     "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "TWE", "WDTW", "Alignment", "Baseline",
-    "Dataset", "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "SIMscl", "SIMshape",
-    "ShapeDTW", "Tuned", "Vote", "Warping", "__version__", "align", "benchmark", "classify", "distance", "embed",
-    "figures", "load", "nearest", "noise", "open_results", "pairwise", "param", "published", "run_recipe", "save",
-    "shapeDTW", "studies", "tune",
+    "Classifier", "Dataset", "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "Model",
+    "SIMscl", "SIMshape", "Scaled", "ShapeDTW", "Tuned", "Vote", "Warping", "__version__", "align", "benchmark",
+    "classify", "distance", "embed", "figures", "fit", "load", "nearest", "noise", "open_results", "pairwise", "param",
+    "published", "run_recipe", "save", "shapeDTW", "studies", "tune",
 ]  # fmt: skip
 
 

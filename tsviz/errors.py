@@ -1,7 +1,12 @@
 """The one error that bad input raises."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 
 
 class InputError(ValueError):
@@ -24,3 +29,18 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
 def require_whole(name: str, value: object, at_least: int = 0) -> None:
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < at_least:
         raise InputError(f"{name} must be a whole number, {at_least} or more, not {value!r}.")
+
+
+def within_memory(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Input within the stated limits can still be too much for a small machine."""
+
+    @wraps(function)
+    def guarded(*in_order: Arguments.args, **by_name: Arguments.kwargs) -> Returned:
+        try:
+            return function(*in_order, **by_name)
+        except MemoryError as error:
+            raise InputError(
+                "This ran out of memory. Use fewer series (sample) or fewer points (resample), or close other programs."
+            ) from error
+
+    return guarded

@@ -21,3 +21,10 @@ def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
     finally:
         if os.path.exists(partial):
             partial.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error

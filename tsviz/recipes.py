@@ -1,7 +1,6 @@
 """Recipes: all that it takes to make one figure again, as a small versioned file or as Python."""
 
 import dataclasses
-import inspect
 import json
 import os
 from collections.abc import Callable, Sequence
@@ -14,25 +13,28 @@ import plotly.graph_objects as go
 
 from tsviz import figures, studies
 from tsviz.benchmarking.published import SOURCES, Published
+from tsviz.classifiers import Classifier
 from tsviz.data import Dataset, load
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
 from tsviz.errors import InputError, unknown
-from tsviz.measures import Measure
+from tsviz.measures import Measure, Scaled
+from tsviz.migrations import recipe_from_format_1
 from tsviz.progress import Progress
 from tsviz.results import Result
-from tsviz.studies.classify import Classifier
+from tsviz.studies.registry import REGISTRY, defaults_of, plain_parameters
 from tsviz.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "tsviz recipe"
+_STORED = "data", "study", "arguments", "figure", "options"
 Loader = Callable[[dict[str, Any]], Dataset]
 _DAMAGE = (TypeError, ValueError, KeyError, AttributeError, IndexError, RecursionError, OverflowError)
 
 
 def as_json(value: Any) -> Any:
     """Arguments and results as plain JSON values. Measures and classifiers become the text that names them."""
-    if isinstance(value, Measure | Classifier):
+    if isinstance(value, Measure | Scaled | Classifier):
         return value.spec
     if isinstance(value, Published):
         return dataclasses.asdict(value)
@@ -57,6 +59,7 @@ class Recipe:
     arguments: dict[str, Any]
     figure: str = ""
     options: dict[str, Any] = dataclasses.field(default_factory=dict)
+    warnings: Sequence[str] = ()  # from reading an earlier format; not stored
 
     @staticmethod
     def of(study: Callable[..., Result], data: Any, arguments: dict[str, Any]) -> "Recipe":
@@ -66,13 +69,14 @@ class Recipe:
             if isinstance(data, Dataset)
             else [each.provenance() if isinstance(each, Dataset) else each for each in data]
         )
-        return Recipe(as_json(provenance), study.__name__, as_json(_defaults(study) | arguments))
+        return Recipe(as_json(provenance), study.__name__, as_json(REGISTRY[study.__name__].settled(data, arguments)))
 
     def drawn_as(self, figure: Callable[..., go.Figure], options: dict[str, Any]) -> "Recipe":
-        return dataclasses.replace(self, figure=figure.__name__, options=as_json(_defaults(figure) | options))
+        return dataclasses.replace(self, figure=figure.__name__, options=as_json(defaults_of(figure) | options))
 
     def to_json(self) -> str:
-        return json.dumps({"kind": _KIND, "format": FORMAT, "tsviz": __version__, **vars(self)}, indent=1)
+        stored = {name: getattr(self, name) for name in _STORED}
+        return json.dumps({"kind": _KIND, "format": FORMAT, "tsviz": __version__, **stored}, indent=1)
 
     @staticmethod
     def read(source: Any) -> "Recipe":
@@ -82,8 +86,9 @@ class Recipe:
             fields = json.loads(text)
             if fields["kind"] != _KIND:
                 raise KeyError(_KIND)
-            if (version := fields["format"]) == FORMAT:
-                recipe = Recipe(*(fields[field.name] for field in dataclasses.fields(Recipe)))
+            if (version := fields["format"]) in range(1, FORMAT + 1):
+                fields, warnings = recipe_from_format_1(fields) if version == 1 else (fields, [])
+                recipe = Recipe(**{name: fields[name] for name in _STORED}, warnings=warnings)
                 recipe._check()
                 return recipe
         except InputError:
@@ -92,17 +97,18 @@ class Recipe:
             raise InputError(
                 "This is not a tsviz recipe, or it is damaged. Export the recipe again from its figure."
             ) from error
-        raise InputError(f"This recipe has format {version}, and this tsviz reads format {FORMAT}. Upgrade tsviz.")
+        raise InputError(f"This recipe has format {version}, and this tsviz reads up to {FORMAT}. Upgrade tsviz.")
 
     def _check(self) -> None:
         """A recipe is data from anyone: it names only studies, figures and their plain arguments."""
         for module, name, given in (studies, self.study, self.arguments), (figures, self.figure, self.options):
             if name not in module.__all__:
                 raise unknown("study or figure", name, module.__all__)
-            allowed = _plain_parameters(getattr(module, name))
+            allowed = plain_parameters(getattr(module, name))
             for argument in given.keys() - allowed.keys():
                 raise unknown(f"argument of {name} named", argument, allowed)
-        if not all(isinstance(each, dict) or each in SOURCES for each in self.arguments.get("published", ())):
+        tables = self.arguments.get("published", [])
+        if not (isinstance(tables, list) and all(isinstance(each, dict) or each in SOURCES for each in tables)):
             raise InputError("A recipe holds published figures itself, and cannot point to a file. Export it again.")
 
     @property
@@ -116,12 +122,12 @@ class Recipe:
             warnings = [
                 f"{data.name} differs from the data that this recipe was made with, so the numbers may differ too."
                 for data, recorded in zip(datasets, self.datasets, strict=True)
-                if data.fingerprint != recorded["fingerprint"]
+                if not _is_recorded(data, recorded)
             ]
             result = getattr(studies, self.study)(
                 datasets if isinstance(self.data, list) else datasets[0], **self.arguments, progress=progress
             )
-            return Remade(result, getattr(figures, self.figure)(result, **self.options), warnings)
+            return Remade(result, getattr(figures, self.figure)(result, **self.options), [*self.warnings, *warnings])
         except InputError:
             raise
         except _DAMAGE as error:
@@ -140,17 +146,10 @@ class Recipe:
         )
 
 
-def _plain_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    """All but the data, and the keyword-only ones, which steer how and where it runs."""
-    return {
-        name: each
-        for name, each in list(inspect.signature(function).parameters.items())[1:]
-        if each.kind != each.KEYWORD_ONLY
-    }
-
-
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    return {name: each.default for name, each in _plain_parameters(function).items() if each.default is not each.empty}
+def _is_recorded(data: Dataset, recorded: dict[str, Any]) -> bool:
+    if "rough fingerprint" in recorded:
+        return data.rough_fingerprint == recorded["rough fingerprint"]
+    return data.fingerprint == recorded["fingerprint"]
 
 
 def _call(positional: Sequence[Any], named: dict[str, Any]) -> str:

@@ -8,13 +8,14 @@ import numpy as np
 
 from tsviz import figures, studies
 from tsviz.benchmarking.published import table1
-from tsviz.benchmarking.store import Store
+from tsviz.classifiers import Tuned
 from tsviz.classifiers.baselines import Baseline
 from tsviz.data import archive, load_named
+from tsviz.errors import InputError, unknown
 from tsviz.export import save
+from tsviz.files import make_folder
 from tsviz.measures import CID, DDTW, DTD, DTW, LCSS, MPDTW, TWE, WDTW, Euclidean, LBKeogh, ShapeDTW, SIMscl, SIMshape
 from tsviz.progress import Progress, stages
-from tsviz.studies.tune import Tuned, sweep_grid
 
 PAPER_RULE = Tuned(MPDTW(), "paper")
 # What an experiment yields: a sentence for the report, or a file's name with its figure or table.
@@ -24,7 +25,8 @@ Findings = Iterator[str | tuple[str, Any]]
 def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -> Findings:
     methods = [Euclidean(), LCSS(), DTW(), DDTW(), WDTW(), CID(), TWE(), DTD(), ShapeDTW(), PAPER_RULE]
     result = studies.benchmark(names, methods, results=folder / "results", loader=load_named, progress=progress)
-    yield from map(str, result.failures)
+    if result.failures:
+        raise InputError(str(result.failures[0]))
     ours, theirs, rows = result.measured(), table1().accuracies, []
     for method, column in ("DDTW", "DDTW"), ("WDTW", "WDTW"), ("shapeDTW", "shapeDTW"), (PAPER_RULE.name, "MPDTW"):
         found = [
@@ -48,9 +50,9 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
 
 
 def _parameters(names: list[str], _folder: Path, _weasel: bool, progress: Progress) -> Findings:
-    sweeps = {
+    sweeps: dict[str, tuple[MPDTW, Any]] = {
         "fig05_epsilon": (MPDTW(alpha=0.06), {"epsilon": [round(0.015 * k, 3) for k in range(1, 11)]}),
-        "fig06_alpha": (MPDTW(), sweep_grid(MPDTW(), ["alpha"], 11)),
+        "fig06_alpha": (MPDTW(), ["alpha"]),
         "fig07_length": (MPDTW(), {"length": list(range(2, 51, 4))}),
     }
     datasets = [load_named(name) for name in names]
@@ -114,17 +116,27 @@ def _experiments() -> dict[str, tuple[Callable[..., Findings], list[str]]]:
     }
 
 
+def _in_the_papers(name: str) -> str:
+    used = {each.casefold(): each for _, names in _experiments().values() for each in names}
+    if name.casefold() not in used:
+        raise unknown("dataset in the papers named", name, used.values())
+    return used[name.casefold()]
+
+
 def reproduce(
     folder: Path, only: list[str] | None = None, weasel: bool = False, progress: Progress = None
 ) -> dict[str, list[str]]:
     """Write the figures and tables into `folder`, and return each experiment's findings in words."""
-    Store(folder).create()
-    available, report = set(only or archive.on_disk()), {}
+    available, report = set(map(_in_the_papers, only) if only else archive.on_disk()), {}
+    make_folder(folder)
     for (title, (experiment, wanted)), stage in stages(
         list(_experiments().items()), progress, (8, 1, 4, 0.2, 0.5, 0.1)
     ):
         names = [name for name in wanted if name in available]
         report[title] = lines = [f"Run on {len(names)} of its {len(wanted)} datasets."]
         for finding in experiment(names, folder, weasel, stage) if names else ():
-            lines.append(finding) if isinstance(finding, str) else save(finding[1], folder / finding[0])
+            if isinstance(finding, str):
+                lines.append(finding)
+            else:
+                save(finding[1], folder / finding[0])
     return report

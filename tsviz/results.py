@@ -17,6 +17,10 @@ class Result:
         """What this result is, in words."""
         raise NotImplementedError
 
+    def details(self) -> dict[str, Any]:
+        """What a program may want beside the rows. The command line adds it to its JSON."""
+        return {}
+
     @property
     def table(self) -> "pd.DataFrame":
         import pandas as pd  # slow to import, and the first screen does without

@@ -133,6 +133,9 @@ class Collection:
         """Series of one length as (series, channels, points)."""
         return self.values.reshape(self.channels, len(self), -1).transpose(1, 0, 2)
 
+    def copy(self) -> "Collection":
+        return Collection(self.values.copy(), self.offsets)
+
     def channel(self, index: int) -> "Collection":
         return Collection(self.values[index : index + 1], self.offsets)
 
@@ -154,6 +157,13 @@ class Collection:
             members = np.flatnonzero(lengths == length)
             yield members, self.take(members).block()
 
+    def resampled(self, length: int) -> "Collection":
+        """Every series stretched or squeezed linearly to `length` points."""
+        block = np.empty((len(self), self.channels, length))
+        for members, same in self.by_length():
+            block[members] = resample(same, length)
+        return Collection.of_block(block)
+
     def per_point(self, per_series: np.ndarray) -> np.ndarray:
         return np.repeat(per_series, self.lengths, axis=-1)
 
@@ -161,10 +171,20 @@ class Collection:
         """Reduce each series of these (or of other, equally laid) values to one number a channel."""
         return function.reduceat(self.values if values is None else values, self.offsets[:-1], axis=-1)
 
+    def require_finite(self, name: str) -> None:
+        if not _in_range(self.values):
+            for index, series in enumerate(self):
+                as_series(series, f"Series {index} of {name}")
+
     def digest(self) -> str:
-        digest = xxhash.xxh3_128(np.ascontiguousarray(self.values).data)
-        digest.update(self.offsets.astype("<i8").data)
-        return digest.hexdigest()
+        return digest_of(self.values, self.offsets.astype("<i8"))
+
+
+def digest_of(*arrays: np.ndarray) -> str:
+    digest = xxhash.xxh3_128()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
 
 
 def as_collection(collection: Any, name: str = "X") -> Collection:
@@ -200,3 +220,10 @@ def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collecti
                 "All need the same channels, as (channels, time)."
             )
     return Collection.join(series)
+
+
+def moments(series: Collection) -> tuple[np.ndarray, np.ndarray]:
+    """Each series' mean and standard deviation, for each point."""
+    first = series.per_point(series.values[:, series.offsets[:-1]])
+    mean = first + series.per_point(series.reduce(np.add, series.values - first) / series.lengths)
+    return mean, series.per_point(np.sqrt(series.reduce(np.add, (series.values - mean) ** 2) / series.lengths))

@@ -15,12 +15,14 @@ from typing import Any
 
 import numpy as np
 
+from tsviz.classifiers import Tuned
 from tsviz.data.options import ReadOptions
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.errors import InputError, unknown
-from tsviz.measures import MPDTW, ShapeDTW
+from tsviz.measures import MPDTW, Scale, ShapeDTW
 
 SOURCES = {"table1": "MPDTW paper, Table 1", "bakeoff2017": "2017 bake-off", "bakeoff2023": "2023 bake-off"}
+EXACT_DECIMALS = 10  # figures with so many were not rounded for print
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,10 @@ class Published:
     def decimals(self) -> int:
         """The precision that the figures were printed at."""
         values = np.array([value for scores in self.accuracies.values() for value in scores.values()])
-        return next((count for count in range(2, 10) if (np.abs(values.round(count) - values) < 1e-12).all()), 10)
+        return next(
+            (count for count in range(2, EXACT_DECIMALS) if (np.abs(values.round(count) - values) < 1e-12).all()),
+            EXACT_DECIMALS,
+        )
 
     def only(self, methods: Sequence[str]) -> "Published":
         for method in methods:
@@ -43,12 +48,10 @@ class Published:
                 raise unknown(f"method in {self.source} named", method, self.accuracies)
         return dataclasses.replace(self, accuracies={method: self.accuracies[method] for method in methods})
 
-    def on(self, datasets: Sequence[str]) -> "Published":
-        kept = {
-            method: {name: scores[name] for name in datasets if name in scores}
-            for method, scores in self.accuracies.items()
-        }
-        return dataclasses.replace(self, accuracies=kept)
+    @property
+    def is_of_archive(self) -> bool:
+        """Its names are the archive's datasets. A user's table may name anything."""
+        return self.source in SOURCES.values()
 
 
 @cache
@@ -60,15 +63,15 @@ def table1() -> Published:
     )
 
 
-def paper_accuracy(dataset: str, spec: str) -> float | None:
+def paper_accuracy(dataset: str, literal_spec: str) -> float | None:
     """Table 1's figure for a method set as in the paper. No setting gives its DDTW and WDTW columns."""
     columns = {
         ShapeDTW().spec: "shapeDTW",
         MPDTW().spec: "MPDTW",
         MPDTW(alpha=0.02).spec: "MPDTW",
-        f"paper-{MPDTW().spec}": "MPDTW",
+        Tuned(MPDTW(), "paper").literal_spec(Scale()): "MPDTW",
     }
-    return table1().accuracies[columns[spec]].get(dataset) if spec in columns else None
+    return table1().accuracies[columns[literal_spec]].get(dataset) if literal_spec in columns else None
 
 
 @cache
@@ -119,3 +122,7 @@ def published(source: Any, resamples: int = 1) -> Published:
             "and accuracies from 0 to 1."
         )
     return Published(file.path.stem, accuracies, resamples)
+
+
+def published_tables(sources: Any, resamples: int) -> list[Published]:
+    return [published(each, resamples) for each in (sources if isinstance(sources, list | tuple) else [sources])]

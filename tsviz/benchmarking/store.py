@@ -1,75 +1,101 @@
-"""A results folder: one small, versioned, self-describing file for each finished cell of a benchmark."""
+"""A results folder: a small versioned file for each finished cell, and one for each dataset's splits."""
 
 import dataclasses
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import xxhash
 
 from tsviz.errors import InputError
-from tsviz.files import write_whole
+from tsviz.files import make_folder, write_whole
+from tsviz.migrations import cell_from_format_1
 from tsviz.version import __version__
 
-FORMAT = 1
-_SUFFIX = ".cell.json"
+FORMAT = 2
+_CELL, _SPLITS = ".cell.json", ".splits.json"
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One method's score on one split of one dataset."""
+
     dataset: str
     fingerprint: str  # of the data with this cell's split
-    method: str
-    spec: str
     resample: int
-    accuracy: float
-    seconds: float
+    method: str  # its label in the run
+    spec: str
+    literal_spec: str
+    edition: str
+    code: str | None  # a digest of all the code that ran; None if that is not known
+    accuracy: float = 0.0
+    seconds: float = 0.0
     learned: str | None = None
     tsviz: str = __version__
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.accuracy <= 1 and self.seconds >= 0):
+            raise ValueError("not a score")
+
+
+@dataclass(frozen=True)
+class Splits:
+    """A dataset as one run prepared and resampled it: one row of a benchmark's table."""
+
+    dataset: str
+    fingerprints: list[str]  # of each split, the given one first
+    resamples: int
+    preparation: str = ""
+    seed: int = 0
+    as_published: bool | None = None  # it is the archive's dataset, unchanged; None if that is not known
+    rough_fingerprints: list[str] = dataclasses.field(default_factory=list)  # by which cells of format 1 find it
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def _path(self, dataset: str, fingerprint: str, spec: str, resample: int) -> Path:
-        return self.folder / (
-            xxhash.xxh3_128_hexdigest(json.dumps([dataset, fingerprint, spec, resample]).encode()) + _SUFFIX
-        )
-
     def create(self) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(
-                f"Cannot make the results folder {self.folder}: {error.strerror}. Choose another."
-            ) from error
+        make_folder(self.folder)
 
-    def put(self, cell: Cell) -> None:
-        content = json.dumps({"format": FORMAT, **dataclasses.asdict(cell)}, indent=1).encode()
-        write_whole(self._path(cell.dataset, cell.fingerprint, cell.spec, cell.resample), content, durable=True)
+    def _path(self, item: Cell | Splits) -> Path:
+        if isinstance(item, Cell):
+            key, suffix = [item.dataset, item.fingerprint, item.spec, item.edition], _CELL
+        else:
+            key, suffix = [item.dataset, *item.fingerprints], _SPLITS
+        return self.folder / (xxhash.xxh3_128_hexdigest(json.dumps(key).encode()) + suffix)
 
-    def get(self, dataset: str, fingerprint: str, spec: str, resample: int) -> Cell | None:
-        """None if the cell is missing or damaged, and so has to be computed."""
-        return _read(self._path(dataset, fingerprint, spec, resample))
+    def put(self, item: Cell | Splits) -> None:
+        content = json.dumps({"format": FORMAT, **dataclasses.asdict(item)}, indent=1).encode()
+        write_whole(self._path(item), content, durable=True)
+
+    def finished(self, wanted: Cell) -> Cell | None:
+        """The stored score for this cell, if it is whole and the very same code made it."""
+        stored = _read(self._path(wanted), Cell)
+        if stored and wanted.code and (stored.code, stored.tsviz) == (wanted.code, wanted.tsviz):
+            return dataclasses.replace(stored, method=wanted.method, resample=wanted.resample)
+        return None
+
+    def _all(self, suffix: str, kind: type) -> list[Any]:
+        found = {path: _read(path, kind) for path in sorted(self.folder.glob("*" + suffix))}
+        if damaged := [path.name for path, item in found.items() if item is None]:
+            raise InputError(f"{damaged[0]} in {self.folder} is damaged. Remove it, and run the benchmark again.")
+        return list(found.values())
 
     def cells(self) -> list[Cell]:
-        found = {path: _read(path) for path in sorted(self.folder.glob("*" + _SUFFIX))}
-        if not found:
-            raise InputError(f"{self.folder} holds no benchmark results. Check the path.")
-        if damaged := [path.name for path, cell in found.items() if cell is None]:
-            raise InputError(
-                f"{damaged[0]} in {self.folder} is damaged. Run the benchmark again to recompute that cell."
-            )
-        return sorted(filter(None, found.values()), key=lambda cell: (cell.dataset, cell.method, cell.resample))
+        return sorted(self._all(_CELL, Cell), key=lambda cell: (cell.dataset, cell.method, cell.resample))
+
+    def splits(self) -> list[Splits]:
+        return self._all(_SPLITS, Splits)
 
 
-def _read(path: Path) -> Cell | None:
+def _read(path: Path, kind: type) -> Any:
+    """None if the file is missing or damaged."""
     try:
         fields = json.loads(path.read_bytes())
-        if (version := fields.pop("format")) == FORMAT:
-            cell = Cell(**fields)
-            return cell if 0 <= cell.accuracy <= 1 and cell.seconds >= 0 else None
+        if (version := fields.pop("format")) in range(1, FORMAT + 1):
+            return kind(**(cell_from_format_1(fields) if version == 1 else fields))
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         return None
-    raise InputError(f"{path.name} has results format {version}, and this tsviz reads format {FORMAT}. Upgrade tsviz.")
+    raise InputError(f"{path.name} has results format {version}, and this tsviz reads up to {FORMAT}. Upgrade tsviz.")

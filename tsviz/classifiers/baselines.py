@@ -1,29 +1,20 @@
-"""aeon's classifiers as baselines.
+"""Well-known classifiers of aeon, by name."""
 
-They run in a worker process (this module), where their threads cannot abort the app and where
-cancelling is possible at any moment.
-"""
-
-import contextlib
 import importlib
 import importlib.util
-import os
-import pickle
-import subprocess
-import sys
-import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from tsviz.classifiers.base import Classifier, Model, Training
+from tsviz.classifiers.external import Adapter, ExternalModel, library_versions
 from tsviz.compute import cache
 from tsviz.data import Dataset
 from tsviz.errors import InputError, unknown
 from tsviz.progress import Progress
-from tsviz.studies.classify import Classification, Classifier
+from tsviz.series import Collection, digest_of
 
 # Name, class within aeon.classification, and rough seconds for each million values.
 BASELINES = {
@@ -32,11 +23,11 @@ BASELINES = {
     "boss": ("BOSS", "dictionary_based.BOSSEnsemble", 400),
     "resnet": ("ResNet", "deep_learning.ResNetClassifier", 30_000),
 }
-_idle_workers: list[subprocess.Popen[bytes]] = []
 
 
-def installed_baselines() -> list[str]:
-    return [kind for kind in BASELINES if kind != "resnet" or importlib.util.find_spec("tensorflow")]
+def _make(kind: str) -> Any:
+    module, _, class_name = BASELINES[kind][1].partition(".")
+    return getattr(importlib.import_module(f"aeon.classification.{module}"), class_name)(random_state=0)
 
 
 @dataclass(frozen=True)
@@ -45,9 +36,19 @@ class Baseline(Classifier):
 
     kind: str
 
+    words = tuple(BASELINES)
+
     def __post_init__(self) -> None:
         if self.kind not in BASELINES:
             raise unknown("baseline", self.kind, BASELINES)
+
+    @classmethod
+    def from_text(cls, text: str) -> Classifier | None:
+        return cls(text.lower()) if text.lower() in BASELINES else None
+
+    @classmethod
+    def offered(cls) -> tuple[str, ...]:
+        return tuple(kind for kind in BASELINES if kind != "resnet" or importlib.util.find_spec("tensorflow"))
 
     @property
     def name(self) -> str:
@@ -57,82 +58,27 @@ class Baseline(Classifier):
     def spec(self) -> str:
         return self.kind
 
-    def core_seconds(self, data: Dataset) -> float:
-        return 2 + BASELINES[self.kind][2] * data.collection.values.size / 1e6
+    def code_digest(self, data: Dataset) -> str:
+        return library_versions()
 
-    def classify(self, data: Dataset, progress: Progress) -> Classification:
-        if self.kind not in installed_baselines():
+    def _seconds(self, series: Collection) -> float:
+        return 2 + BASELINES[self.kind][2] * series.values.size / 1e6
+
+    def core_seconds(self, data: Dataset) -> float:
+        return self._seconds(data.collection)
+
+    def learn(self, training: Training, progress: Progress) -> Model:
+        if self.kind not in self.offered():
             raise InputError(
                 "ResNet needs TensorFlow. Install the deep extra from the project's folder: pip install '.[deep]'."
             )
-        block = data.resampled(int(data.collection.lengths[data.train].max())).collection.block()
-        request = (self.kind, block[data.train], data.codes[data.train], block[data.test])
-        key = ("baseline", self.kind, data.collection.digest(), data.fingerprint)
-        predicted, seconds = cache.remember(key, lambda: _ask_worker(request, self.core_seconds(data), progress))
-        return Classification(data, self.name, predicted, float(seconds))
+        adapter = Adapter(self.name, from_aeon=True)
 
+        def fit() -> list[np.ndarray]:
+            fitted, seconds = adapter.fit(partial(_make, self.kind), training, self._seconds(training.series), progress)
+            return [np.frombuffer(fitted, np.uint8), np.array(seconds)]
 
-def _ask_worker(request: tuple[Any, ...], expected_seconds: float, progress: Progress) -> list[np.ndarray]:
-    try:
-        worker = _idle_workers.pop()
-    except IndexError:
-        worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-
-    def exchange() -> Any:
-        assert worker.stdin and worker.stdout
-        pickle.dump(request, worker.stdin)
-        worker.stdin.flush()
-        return pickle.load(worker.stdout)
-
-    name, began = BASELINES[request[0]][0], time.monotonic()
-    with ThreadPoolExecutor(1) as waiter:
-        reply = waiter.submit(exchange)
-        try:
-            while not wait([reply], 0.2).done:
-                if progress:
-                    progress(1 - expected_seconds / (expected_seconds + time.monotonic() - began))
-            answer = reply.result()
-        except BaseException as error:
-            worker.kill()
-            worker.wait()
-            if reply.done() and error is reply.exception():
-                raise InputError(
-                    f"{name}'s process ended early, perhaps out of memory. Try a sample of the data."
-                ) from error
-            raise
-    _idle_workers.append(worker)
-    if isinstance(answer, str):
-        raise InputError(f"{name} cannot classify this data ({answer}). Leave it out.")
-    return answer
-
-
-def _fit_and_predict(kind: str, train: np.ndarray, codes: np.ndarray, test: np.ndarray) -> list[np.ndarray]:
-    module, _, class_name = BASELINES[kind][1].partition(".")
-    estimator = getattr(importlib.import_module(f"aeon.classification.{module}"), class_name)(random_state=0)
-    began = time.perf_counter()
-    predicted = estimator.fit(train, codes).predict(test)
-    return [np.asarray(predicted, np.intp), np.array(time.perf_counter() - began)]
-
-
-def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what the libraries print must not mix with the replies
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        request = pickle.load(sys.stdin.buffer)
-        answer: Any
-        try:
-            with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):  # ResNet writes checkpoints
-                answer = _fit_and_predict(*request)
-        except Exception as error:
-            answer = " ".join(str(error).split())[:200] or type(error).__name__
-        pickle.dump(answer, replies)
-        replies.flush()
-
-
-if __name__ == "__main__":
-    _serve()
+        # Not on disk: it is a pickle, and others may be able to write to the cache's folder.
+        key = "baseline", self.kind, training.series.digest(), digest_of(training.codes), training.classes.tolist()
+        fitted, seconds = cache.remember(key, fit, on_disk=False)
+        return ExternalModel(training, float(seconds), adapter, fitted.tobytes())

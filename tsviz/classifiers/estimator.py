@@ -7,11 +7,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from tsviz.compute import nearest
-from tsviz.errors import InputError
+from tsviz.classifiers.neighbours import NearestNeighbours
 from tsviz.measures import as_measure
 from tsviz.series import as_collection
-from tsviz.studies.classify import majority
 
 
 class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
@@ -41,29 +39,30 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
             self.measure = as_measure(self.measure).replace(**nested)
         return self
 
+    def as_method(self) -> NearestNeighbours:
+        return NearestNeighbours(self.measure, self.n_neighbors)
+
     def fit(self, X: Any, y: Any) -> "KNeighborsClassifier":
-        self.series_, y = as_collection(X), column_or_1d(y)
+        y = column_or_1d(y)
         check_classification_targets(y)
-        if len(y) != len(self.series_):
-            raise InputError(f"There are {len(y)} labels for {len(self.series_)} series. Give one label a series.")
-        self.series_.values = self.series_.values.copy()  # the caller may go on to change X
-        self.classes_, self.codes_ = np.unique(y, return_inverse=True)
+        self.model_: Any = self.as_method().fit(X, y)
+        self.classes_ = self.model_.classes
         return self
 
     def kneighbors(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Distances and training indices, nearest first."""
         check_is_fitted(self)
-        found = nearest(X, self.series_, self.measure, self.n_neighbors)
+        found = self.model_.neighbours(as_collection(X))
         return found.distances, found.indices
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        indices = self.kneighbors(X)[1]
-        return (self.codes_[indices][..., None] == np.arange(len(self.classes_))).mean(axis=1)
+        check_is_fitted(self)
+        return self.model_.predict_proba(X)
 
     def predict(self, X: Any) -> np.ndarray:
         """The most frequent class; of equally frequent ones, that of the nearest neighbour."""
-        indices = self.kneighbors(X)[1]
-        return self.classes_[majority(self.codes_[indices])]
+        check_is_fitted(self)
+        return self.model_.predict(X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

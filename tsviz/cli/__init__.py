@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tsviz.cli import batch, serve, single
+from tsviz.cli import serve, study_commands, upkeep
 from tsviz.errors import InputError
 from tsviz.version import __version__
 
@@ -15,16 +15,26 @@ def commands() -> None:
     """See and choose time series distances. With no command, start the app."""
 
 
-for _command in serve.app, *single.COMMANDS, *batch.COMMANDS:
+for _command in serve.app, *study_commands.COMMANDS, *upkeep.COMMANDS:
     commands.add_command(_command)
+
+
+def _command_first(arguments: list[str]) -> list[str]:
+    """Options may come before the command, and without one they are the app's. An option's value is no command."""
+    parameters = [each for command in commands.commands.values() for each in command.params]
+    take_values = {
+        flag for each in parameters if isinstance(each, click.Option) and not each.is_flag for flag in each.opts
+    }
+    for place, word in enumerate(arguments):
+        if word in commands.commands and arguments[place - 1] not in take_values:
+            return [word, *arguments[:place], *arguments[place + 1 :]]
+    return ["app", *arguments]
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
-        # Options may come before the command, and without one they are the app's.
-        name = next((word for word in arguments if word in commands.commands), "app")
-        arguments = [name, *(word for word in arguments if word != name)]
+        arguments = _command_first(arguments)
     try:
         sys.exit(commands.main(arguments, "tsviz", standalone_mode=False))
     except click.ClickException as error:

@@ -8,9 +8,11 @@ from typing import Any
 
 import click
 
+from tsviz.classifiers import offered
 from tsviz.data import Dataset, load
 from tsviz.data.options import ReadOptions
-from tsviz.measures import PAPER_MEASURES, available
+from tsviz.measures import available
+from tsviz.studies.registry import REGISTRY, Option
 
 Decorator = Callable[[Any], Any]
 
@@ -38,13 +40,14 @@ plugin = click.option(
     metavar="FILE.py",
     expose_value=False,
     callback=_add_plugins,
-    help="A file with measures of your own.",
+    help="A file with measures or classifiers of your own.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option("--seed", default=0, show_default=True, help="Seeds the split, the noise and the layout.")
 
 reading = _all_of(
-    click.option("--test", metavar="FILE", help="A second file that holds the test split."),
+    click.option("--test", "test_file", metavar="FILE", help="A second file that holds the test split."),
+    click.option("--name", help="What results call the data."),
     *(
         click.option(
             f"--{field.name}",
@@ -68,9 +71,10 @@ reading = _all_of(
 def read_data(source: str, options: dict[str, Any]) -> Dataset:
     """`options` are those of `reading`."""
     options = dict(options)
-    channels, snr, sample = (options.pop(name) for name in ("channels", "snr", "sample"))
+    channels, snr, sample = (options.pop(name, None) for name in ("channels", "snr", "sample"))
     data = load(
         source,
+        options.pop("test_file"),
         channels=channels and [int(each) if each.isdecimal() else each.strip() for each in channels.split(",")],
         **options,
     )
@@ -78,18 +82,46 @@ def read_data(source: str, options: dict[str, Any]) -> Dataset:
     return data if snr is None else data.distorted("noise", snr, options["seed"])
 
 
-def methods(classifiers: bool = False) -> Decorator:
-    more = ", or vote, tuned-dtw, paper-mpdtw, minirocket, weasel, boss, resnet" * classifiers
+def _methods_flag(name: str, default: Sequence[Any]) -> Decorator:
+    classifiers = f", or {', '.join(offered())}" if name == "methods" else ""
     return click.option(
         "-m",
         "--measure",
-        "methods",
+        name,
         multiple=True,
-        default=[each.key() for each in PAPER_MEASURES],
+        default=[each.spec for each in default],
         show_default=True,
         metavar="NAME[:P=V,...]",
-        help=f"Such as mpdtw:alpha=0.02,length=30{more}. Repeat it for several; 'tsviz measures' lists them.",
+        help=f"Such as mpdtw:alpha=0.02,length=30{classifiers}. Repeat it for several; 'tsviz measures' lists them.",
     )
+
+
+def _option_flag(name: str, kind: Any, option: Option, default: Any) -> Decorator:
+    flag, hint = option.flag or "--" + name.replace("_", "-"), f"{option.help or option.label}."
+    if kind is bool:
+        return click.option(flag, name, is_flag=True, help=hint)
+    values = click.Choice(list(option.choices)) if option.choices else kind if kind in (int, float, str) else (int, int)
+    return click.option(flag, name, type=values, default=default, show_default=default is not None, help=hint)
+
+
+def of_study(study: Callable[..., Any], *but: str) -> Decorator:
+    """The flags that a study's declaration asks for. Its seed and sample are those of `reading`."""
+    declared, flags = REGISTRY[study.__name__], []
+    for name, argument in declared.arguments.items():
+        if name in (*but, "seed", "sample"):
+            continue
+        if name in ("measures", "methods"):
+            flags.append(_methods_flag(name, argument.default))
+        elif name in declared.options:
+            flags.append(_option_flag(name, *declared.options[name], argument.default))
+    return _all_of(*flags)
+
+
+def take_arguments(study: Callable[..., Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Move a study's arguments out of the command's. The seed serves the reading too."""
+    names = [name for name in REGISTRY[study.__name__].arguments if name in given]
+    arguments = {name: given[name] if name == "seed" else given.pop(name) for name in names}
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 @dataclasses.dataclass(frozen=True)

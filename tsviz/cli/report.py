@@ -59,19 +59,16 @@ def report(
     recipe: Recipe,
     default_figure: str,
     outputs: Outputs,
-    details: dict[str, Any] | None = None,
-    **options: Any,
 ) -> None:
-    """`details` join the JSON; `options` go to the figure."""
     if outputs.as_json:
-        echo_json({"summary": result.sentence(), "rows": result.rows(), **(details or {})})
+        echo_json({"summary": result.sentence(), "rows": result.rows(), **result.details()})
     else:
         echo_table(result.rows())
         echo(result.sentence())
     figure = getattr(figures, outputs.figure or default_figure)
-    write_files(result, lambda: figure(result, **options), outputs)
+    write_files(result, lambda: figure(result), outputs)
     if outputs.recipe:
-        write_whole(outputs.recipe, recipe.drawn_as(figure, options).to_json().encode())
+        write_whole(outputs.recipe, recipe.drawn_as(figure, {}).to_json().encode())
 
 
 def run(study: Callable[..., Any], data: Any, **arguments: Any) -> tuple[Any, Recipe]:

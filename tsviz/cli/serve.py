@@ -1,7 +1,11 @@
 """Starting the app."""
 
+import itertools
+import os
+import re
 import runpy
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -15,6 +19,17 @@ def app_script() -> Path:
     return package / "_app" / "app.py" if (package / "_app").is_dir() else package.parent / "app.py"
 
 
+def _given(name: str, streamlit_options: Sequence[str]) -> str | None:
+    """A server option's value, from Streamlit's own flag or environment variable."""
+    words = [part for word in streamlit_options for part in word.split("=", 1)]
+    flagged = [value for flag, value in itertools.pairwise(words) if flag == f"--server.{name}"]
+    return flagged[-1] if flagged else os.environ.get("STREAMLIT_SERVER_" + re.sub("([A-Z])", r"_\1", name).upper())
+
+
+def _is_local(address: str | None) -> bool:
+    return address in (None, "localhost", "127.0.0.1", "::1")
+
+
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.option("--port", type=click.IntRange(1, 65535), help="By default 8501, or the next free one.")
 @click.option("--address", help="By default localhost. 0.0.0.0 lets other machines in.")
@@ -24,6 +39,8 @@ def app_script() -> Path:
 def app(port: int | None, address: str | None, headless: bool, streamlit_options: tuple[str, ...]) -> None:
     """Start the app. Other options, such as --server.baseUrlPath, go to Streamlit."""
     chosen = {"port": port, "address": address, "headless": headless and "true"}
+    if not _is_local(address or _given("address", streamlit_options)) and not _given("allowedHosts", streamlit_options):
+        chosen["allowedHosts"] = "*"  # other machines come by names that are not known here
     sys.argv = [
         "streamlit",
         "run",

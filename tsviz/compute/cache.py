@@ -32,6 +32,10 @@ _unswept: dict[Path, int] = {}
 _bypassed = ContextVar("bypassed", default=False)
 
 
+if hasattr(os, "register_at_fork"):  # or a child could inherit the lock while another thread holds it
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+
+
 def folder() -> Path:
     return Path(os.environ.get("TSVIZ_CACHE_DIR") or user_cache_path("tsviz")) / "results"
 
@@ -53,7 +57,7 @@ def bypassed() -> Iterator[None]:
         _bypassed.reset(token)
 
 
-def remember(key: Sequence[object], compute: Callable[[], Arrays]) -> Arrays:
+def remember(key: Sequence[object], compute: Callable[[], Arrays], on_disk: bool = True) -> Arrays:
     """The arrays stored under `key` for this version of the code, computed if need be. The caller owns them."""
     limit, place = disk_limit(), folder()
     if not limit or _bypassed.get():
@@ -63,9 +67,9 @@ def remember(key: Sequence[object], compute: Callable[[], Arrays]) -> Arrays:
         arrays = _memory.get((place, name))
     if arrays is None:
         path = place / (name + _SUFFIX)
-        if (arrays := _read(path)) is None:
+        if not on_disk or (arrays := _read(path)) is None:
             arrays = compute()
-            if _bytes(arrays) <= min(limit, MEMORY_BYTES) // 4:
+            if on_disk and _bytes(arrays) <= min(limit, MEMORY_BYTES) // 4:
                 _write(path, arrays, limit)
         if _bytes(arrays) > MEMORY_BYTES // 4:
             return arrays

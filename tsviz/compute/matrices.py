@@ -7,12 +7,13 @@ import numpy as np
 
 from tsviz.compute.tiling import Job, Part, run_parts
 from tsviz.engine.batch import Wanted, scatter
-from tsviz.errors import InputError
+from tsviz.errors import InputError, within_memory
 from tsviz.progress import Progress
 
 MAX_ENTRIES = 1_000_000_000
 
 
+@within_memory
 def pairwise(
     X: Any, Y: Any = None, measure: Any = None, *, progress: Progress = None, threads: int | None = None
 ) -> np.ndarray:
@@ -32,14 +33,14 @@ def pairwise(
 
 
 def fill_matrix(job: Job, progress: Progress, threads: int | None) -> np.ndarray:
-    out = np.empty((len(job.queries), len(job.candidates)))
+    out, mirrored = np.empty((len(job.queries), len(job.candidates))), job.within and job.measure.symmetric
 
     def fill(part: Part) -> None:
-        distances = part.panel.scorer()(job.queries.take(part.rows), Wanted(part.from_column if job.within else None))
-        from_column = part.from_column if job.within else -len(part.rows)
-        scatter(np.ascontiguousarray(distances), part.rows, part.columns, from_column, job.within, out)
+        distances = part.panel.scorer()(job.queries.take(part.rows), Wanted(part.from_column if mirrored else None))
+        from_column = part.from_column if mirrored else -len(part.rows)
+        scatter(np.ascontiguousarray(distances), part.rows, part.columns, from_column, mirrored, out)
 
     # Series of like length share a block, so that few lanes idle.
     rows, columns = (np.argsort(each.lengths, kind="stable") for each in (job.queries, job.candidates))
-    deque(run_parts(job, (rows, columns), fill, progress, threads, upper_half=job.within), maxlen=0)
+    deque(run_parts(job, (rows, columns), fill, progress, threads, upper_half=mirrored), maxlen=0)
     return out

@@ -10,9 +10,9 @@ from tsviz.compute.tiling import Job, Part, run_parts
 from tsviz.engine.batch import Wanted
 from tsviz.engine.layout import WIDE
 from tsviz.engine.lockstep import distances_to_ranges
-from tsviz.errors import InputError, require_whole
+from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.progress import Progress
-from tsviz.series import Collection
+from tsviz.series import Collection, digest_of
 
 _SKETCH_POINTS = 16
 _WORTH_PRUNING = 1500
@@ -27,32 +27,49 @@ class Neighbours:
     seconds: float  # what the search took when it was computed, even if this came from the cache
 
 
+@within_memory
 def nearest(
-    X: Any, Y: Any, measure: Any, k: int = 1, *, progress: Progress = None, threads: int | None = None
+    X: Any,
+    Y: Any,
+    measure: Any,
+    k: int = 1,
+    *,
+    groups: Any = None,
+    progress: Progress = None,
+    threads: int | None = None,
 ) -> Neighbours:
-    """The k series of Y nearest to each series of X. With Y=None, the nearest others within X."""
+    """The k series of Y nearest to each series of X.
+
+    With Y=None, the nearest others within X; `groups`, one for each series, then bars a series' whole group.
+    """
     job = Job.of(X, Y, measure)
     require_whole("k", k, 1)
+    if groups is not None and (not job.within or np.shape(groups) != (len(job.queries),)):
+        raise InputError("groups needs Y=None, and one group for each series of X.")
+    codes = group_codes(groups, len(job.queries))
 
     def compute() -> list[np.ndarray]:
         began = time.perf_counter()
-        return [*search(job, k, progress, threads), np.array(time.perf_counter() - began)]
+        return [*search(job, k, codes, progress, threads), np.array(time.perf_counter() - began)]
 
-    indices, distances, seconds = job.cached(("nearest", int(k)), len(job.queries) * k, compute)
+    key = "nearest", int(k), groups is None or digest_of(codes)
+    indices, distances, seconds = job.cached(key, len(job.queries) * k, compute)
     return Neighbours(indices, distances, float(seconds))
 
 
-def search(
-    job: Job, k: int, progress: Progress, threads: int | None, floors: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Indices and distances. `floors` are lower bounds on the whole matrix."""
-    if k > (count := len(job.candidates) - job.within):
-        raise InputError(f"k is {k}, but there are only {count} series to choose from. Lower k or add series.")
-    indices, distances = _search(job, k + job.within, progress, threads, floors)
-    if not job.within:
-        return indices, distances
-    others = np.argsort(indices == np.arange(len(indices))[:, None], axis=1, kind="stable")[:, :k]
-    return np.take_along_axis(indices, others, 1), np.take_along_axis(distances, others, 1)
+def group_codes(groups: Any, count: int) -> np.ndarray:
+    """A number for each series' group. Without groups, each series is a group of its own."""
+    return np.arange(count) if groups is None else np.unique(groups, return_inverse=True)[1]
+
+
+def fewest_outsiders(groups: np.ndarray) -> int:
+    """How many neighbours from other groups every series can have."""
+    return int(len(groups) - np.bincount(groups).max())
+
+
+def nearest_in_matrix(distances: np.ndarray, k: int, groups: np.ndarray) -> np.ndarray:
+    """Each series' k nearest from other groups, given the matrix of a collection against itself."""
+    return smallest(np.where(groups[:, None] == groups, np.inf, distances), k)
 
 
 def smallest(distances: np.ndarray, k: int) -> np.ndarray:
@@ -81,9 +98,12 @@ def _alike_together(sketches: np.ndarray, members: np.ndarray) -> np.ndarray:
     return np.concatenate([_alike_together(sketches, half) for half in (members[:middle], members[middle:])])
 
 
-def _search(
-    job: Job, k: int, progress: Progress, threads: int | None, floors: np.ndarray | None
+def search(
+    job: Job, k: int, groups: np.ndarray, progress: Progress, threads: int | None, floors: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Indices and distances. `groups` count within one collection; `floors` are lower bounds on the whole matrix."""
+    if k > (choices := fewest_outsiders(groups) if job.within else len(job.candidates)):
+        raise InputError(f"k is {k}, but there are only {choices} series to choose from. Lower k or add series.")
     count = len(job.queries)
     indices, distances = np.full((count, k), len(job.candidates)), np.full((count, k), np.inf)
     columns = np.argsort(job.candidates.lengths, kind="stable")
@@ -94,16 +114,19 @@ def _search(
         columns = _alike_together(sketches, columns) if job.candidates.length else columns
 
     def find(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        wanted = Wanted()
+        wanted, barred = Wanted(), groups[part.rows, None] == groups[part.columns] if job.within else None
         if prune:
             wanted = Wanted(
                 nearest=k,
                 cutoffs=distances[part.rows, -1],  # what other panels have found so far
                 guesses=distances_to_ranges(query_sketches[part.rows], sketches[None, part.columns]) if guess else None,
                 floors=None if floors is None else floors[np.ix_(part.rows, part.columns)],
+                barred=barred,
             )
-        order = np.argsort(part.columns)
-        scores = part.panel.scorer()(job.queries.take(part.rows), wanted).take(order, axis=1)
+        scores, order = part.panel.scorer()(job.queries.take(part.rows), wanted), np.argsort(part.columns)
+        if barred is not None:
+            scores[barred] = np.inf
+        scores = scores.take(order, axis=1)
         best = smallest(scores, k)
         return part.rows, part.columns[order][best], np.take_along_axis(scores, best, 1)
 

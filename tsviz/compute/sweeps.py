@@ -9,13 +9,14 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from tsviz.compute.matrices import fill_matrix
-from tsviz.compute.neighbours import search, smallest
+from tsviz.compute.neighbours import group_codes, nearest_in_matrix, search
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.compute.tiling import PART_WORK, Job
 from tsviz.measures import Measure
@@ -27,27 +28,41 @@ _LEAST_SETTINGS, _MOST_SETTINGS = 5, 32  # of one line
 _SPAN = 10
 _ROUNDING = 1 - 1e-9
 
-ByMeasure = dict[Measure, np.ndarray]
+BySpec = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class _NeighbourRule:
+    """The k nearest from other groups."""
+
+    k: int
+    groups: np.ndarray
+
+    def search(self, job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
+        return search(job, self.k, self.groups, progress, threads, floors)[0]
 
 
 def nearest_under_each(
-    X: Any, measures: Sequence[Measure], *, progress: Progress = None, threads: int | None = None
+    X: Any,
+    measures: Sequence[Measure],
+    k: int = 1,
+    groups: Any = None,
+    *,
+    progress: Progress = None,
+    threads: int | None = None,
 ) -> np.ndarray:
-    """(measures, series): the index of each series' nearest other, exactly as `nearest` would give it."""
-    series, distinct = as_collection(X), list(dict.fromkeys(measures))
+    """(measures, series, k): each series' nearest others, exactly as `nearest` would give them."""
+    series, distinct = as_collection(X), list({measure.spec: measure for measure in measures}.values())
+    rule = _NeighbourRule(k, group_codes(groups, len(series)))
     lines = _concave_lines(distinct, series)
-    lined = {measure for _, line in lines for measure in line}
+    lined = {measure.spec for _, line in lines for measure in line}
     share = len(lined) / len(distinct)
-    found: ByMeasure = {}
+    found: BySpec = {}
     for (name, line), report in stages(lines, span(progress, 0, share)):
-        found |= _along(series, name, line, report, threads)
-    rest = [measure for measure in distinct if measure not in lined]
-    found |= _under_each(series, rest, _nearest_other, span(progress, share, 1), threads)
-    return np.array([found[measure] for measure in measures])
-
-
-def _nearest_other(job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
-    return search(job, 1, progress, threads, floors)[0][:, 0]
+        found |= _along(series, name, line, rule, report, threads)
+    rest = [measure for measure in distinct if measure.spec not in lined]
+    found |= _under_each(series, rest, rule.search, span(progress, share, 1), threads)
+    return np.array([found[measure.spec] for measure in measures])
 
 
 def _under_each(
@@ -56,13 +71,13 @@ def _under_each(
     function: Callable[[Job, Progress, int | None], np.ndarray],
     progress: Progress,
     threads: int | None,
-) -> ByMeasure:
+) -> BySpec:
     """Small jobs run side by side on a thread each, since one alone would not keep the cores busy."""
     jobs, threads = [Job.of(series, None, measure) for measure in measures], thread_count(threads)
     works = [job.work for job in jobs if job.is_worth_threads]
-    if len(works) < 2 * threads or max(works) > PART_WORK:
-        return {job.measure: function(job, report, threads) for job, report in stages(jobs, progress)}
-    with closing(run_tasks(lambda job: (job.measure, function(job, None, 1)), jobs, threads)) as results:
+    if len(works) < 2 * threads or max(works) > PART_WORK or not all(each.thread_safe for each in measures):
+        return {job.measure.spec: function(job, report, threads) for job, report in stages(jobs, progress)}
+    with closing(run_tasks(lambda job: (job.measure.spec, function(job, None, 1)), jobs, threads)) as results:
         return dict(next(results) for _ in stages(jobs, progress))
 
 
@@ -82,7 +97,9 @@ def _concave_lines(measures: list[Measure], series: Collection) -> list[tuple[st
     return [(name, run) for name, run in runs if len(run) >= _LEAST_SETTINGS]
 
 
-def _along(series: Collection, name: str, line: list[Measure], progress: Progress, threads: int | None) -> ByMeasure:
+def _along(
+    series: Collection, name: str, line: list[Measure], rule: _NeighbourRule, progress: Progress, threads: int | None
+) -> BySpec:
     # Distances bend most near zero, so the second setting is an anchor too.
     places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)
     anchors, value_of = [line[place] for place in (0, *places)], attrgetter(name)
@@ -93,10 +110,11 @@ def _along(series: Collection, name: str, line: list[Measure], progress: Progres
         above = bisect(anchors, value, key=value_of)
         low, high = anchors[above - 1 : above + 1]
         share = (value - value_of(low)) / (value_of(high) - value_of(low))
-        return _nearest_other(job, progress, threads, (known[low] * (1 - share) + known[high] * share) * _ROUNDING)
+        return rule.search(
+            job, progress, threads, (known[low.spec] * (1 - share) + known[high.spec] * share) * _ROUNDING
+        )
 
-    found = _under_each(series, [each for each in line if each not in known], between, span(progress, 0.6, 1), threads)
-    for anchor, distances in known.items():
-        np.fill_diagonal(distances, np.inf)
-        found[anchor] = smallest(distances, 1)[:, 0]
-    return found
+    found = _under_each(
+        series, [each for each in line if each not in anchors], between, span(progress, 0.6, 1), threads
+    )
+    return found | {spec: nearest_in_matrix(distances, rule.k, rule.groups) for spec, distances in known.items()}

@@ -107,7 +107,7 @@ def run_parts(
 ) -> Iterator[Result]:
     """Apply `function` to parts that cover the matrix, whose rows and columns are taken in `orders`."""
     rows, columns = orders
-    threads = thread_count(threads) if job.is_worth_threads else 1
+    threads = thread_count(threads) if job.is_worth_threads and job.measure.thread_safe else 1
     width, pair_work = len(WIDE[1]), job.pair_work
     query_room, panel_room = (
         _PANEL_NUMBERS / (each.channels * job.measure.planes() * each.lengths.max())

@@ -14,7 +14,7 @@ from tsviz.data import splits
 from tsviz.data.distortions import distorted, z_normalised
 from tsviz.data.limits import LIMITS
 from tsviz.errors import InputError, require_whole, unknown
-from tsviz.series import MAX_POINTS, Collection, resample
+from tsviz.series import MAX_POINTS, Collection, digest_of
 
 STEPS = ("with_channels", "resampled", "normalised", "distorted", "sampled", "reshuffled")
 
@@ -34,6 +34,11 @@ class Dataset:
     notes: tuple[str, ...] = ()
     origin: dict[str, Any] = field(default_factory=dict)  # the arguments of `load`
     steps: tuple[tuple[str, dict[str, Any]], ...] = ()
+    archive_fingerprint: str | None = None  # as it was loaded, if it is one of the archive's datasets
+
+    def __post_init__(self) -> None:
+        if self.labels is not None:
+            self.labels.flags.writeable = False  # `classes` and `codes` would not follow an edit
 
     def __len__(self) -> int:
         return len(self.collection)
@@ -46,11 +51,21 @@ class Dataset:
 
     @cached_property
     def series(self) -> np.ndarray:
-        """(series, time) or (series, channels, time); an array of such series if their lengths differ."""
+        """(series, time) or (series, channels, time); an array of such series if their lengths differ.
+
+        These are the dataset's own values, so editing them in place changes the dataset.
+        """
         single = len(self.channels) == 1
         if self.collection.length:
             return self.collection.block()[:, 0] if single else self.collection.block()
-        return np.fromiter((each[0] if single else each for each in self.collection), object, len(self))
+        values = self.collection.values[0] if single else self.collection.values
+        series = np.fromiter(np.split(values, self.collection.offsets[1:-1], axis=-1), object, len(self))
+        series.flags.writeable = False  # replacing a whole series would not reach the dataset
+        return series
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of `series` would no longer be a view of the copy's values."""
+        return {name: value for name, value in vars(self).items() if name != "series"}
 
     @property
     def train(self) -> np.ndarray:
@@ -73,9 +88,16 @@ class Dataset:
             return np.zeros(len(self), np.intp)
         return np.argsort(self.classes)[np.unique(self.labels, return_inverse=True)[1]]
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Of the values, classes and split. Values count as float32, so rounding on another machine rarely shows."""
+        """Of the exact values, classes, groups and split, as they are now."""
+        grouping = [] if self.groups is None else [np.unique(self.groups, return_inverse=True)[1].astype("<i8")]
+        members = digest_of(self.codes.astype("<i8"), self.in_test, *grouping)
+        return xxhash.xxh3_64_hexdigest(json.dumps([self.collection.digest(), members, self.classes]).encode())
+
+    @property
+    def rough_fingerprint(self) -> str:
+        """Of the values as float32, the classes and the split. Files of format 1 name their data by this."""
         with np.errstate(over="ignore"):
             values = Collection(self.collection.values.astype("<f4") + 0, self.collection.offsets).digest()
         labels = None if self.labels is None else self.labels.tolist()
@@ -84,7 +106,11 @@ class Dataset:
     @property
     def is_as_published(self) -> bool:
         """An archive set on its own split with nothing changed, and so comparable with published figures."""
-        return bool(self.facts.get("from archive")) and not self.steps
+        return self.archive_fingerprint is not None and self.archive_fingerprint == self.fingerprint
+
+    @property
+    def preparation(self) -> list[str]:
+        return [f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps]
 
     def provenance(self) -> dict[str, Any]:
         """What it takes to make this dataset again, and to tell whether that worked."""
@@ -98,7 +124,8 @@ class Dataset:
     def require_classes(self, purpose: str, test: bool = True) -> np.ndarray:
         if self.labels is None:
             raise InputError(
-                f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label)."
+                f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label), "
+                "or load arrays with their labels."
             )
         if len(self.train) < 2 or (test and not len(self.test)):
             raise InputError(
@@ -137,10 +164,8 @@ class Dataset:
             "longest": int(lengths.max()),
             "channels": list(self.channels),
             "classes": {label: int(size) for label, size in zip(self.classes, sizes, strict=False)},
-            **{name: value for name, value in self.facts.items() if name not in ("from archive", "columns")},
-            "preparation": [
-                f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps
-            ],
+            **{name: value for name, value in self.facts.items() if name != "columns"},
+            "preparation": self.preparation,
             "notes": list(self.notes),
             "fingerprint": self.fingerprint,
         }
@@ -168,10 +193,7 @@ class Dataset:
                 f"Resampling {len(self):,} series to {length:,} points is past the limit on values. "
                 "Choose fewer points."
             )
-        block = np.empty((len(self), len(self.channels), length))
-        for members, same in self.collection.by_length():
-            block[members] = resample(same, length)
-        return self._after("resampled", {"length": int(length)}, collection=Collection.of_block(block))
+        return self._after("resampled", {"length": int(length)}, collection=self.collection.resampled(length))
 
     def normalised(self) -> "Dataset":
         """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros."""

@@ -9,17 +9,10 @@ import numpy as np
 from numpy.random import Generator
 
 from tsviz.errors import InputError, require_whole, unknown
-from tsviz.series import Collection
+from tsviz.series import Collection, moments
 
 _SPIKE_HEIGHT = 5
 _DROPOUT_RUN = 5
-
-
-def moments(series: Collection) -> tuple[np.ndarray, np.ndarray]:
-    """Each series' mean and standard deviation, for each point."""
-    first = series.per_point(series.values[:, series.offsets[:-1]])
-    mean = first + series.per_point(series.reduce(np.add, series.values - first) / series.lengths)
-    return mean, series.per_point(np.sqrt(series.reduce(np.add, (series.values - mean) ** 2) / series.lengths))
 
 
 def z_normalised(series: Collection) -> Collection:

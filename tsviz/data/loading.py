@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence, ValuesView
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,15 @@ from tsviz.data.dataset import Dataset
 from tsviz.data.options import ReadOptions
 from tsviz.data.raw import Raw, class_labels
 from tsviz.data.readers import bundles
-from tsviz.errors import InputError, require_whole
+from tsviz.errors import InputError, require_whole, within_memory
 
 
+@within_memory
 def load(
     source: Any,
     test: Any = None,
     *,
+    name: str | None = None,
     labels: Any = None,
     test_labels: Any = None,
     channels: Sequence[int | str] | None = None,
@@ -32,13 +34,16 @@ def load(
     """Read an archive name, a file, folder or zip, open files, an array or a DataFrame.
 
     `test` is a second source that holds the test split. Without one in the files, `test_size` of
-    each class is drawn by `seed`. `labels` go with arrays. `options` correct how a table is read:
+    each class is drawn by `seed`. `labels` go with arrays, and `name` is what results call the data.
+    `options` correct how a table is read:
     layout, label, id, time, group, header, separator, decimal, dates, encoding and sheet.
     """
     reading = ReadOptions.of(options)
     require_whole("seed", seed)
     if not (isinstance(test_size, float) and 0 < test_size < 1):
         raise InputError(f"test_size must be a share between 0 and 1, not {test_size!r}.")
+    if not (name is None or (isinstance(name, str) and name.strip())):
+        raise InputError(f"name must be some text, not {name!r}.")
     if isinstance(source, str) and not os.path.exists(source) and archive.is_name(source):
         if test is not None or labels is not None or reading != ReadOptions():
             raise InputError(
@@ -50,12 +55,20 @@ def load(
         raw = bundles.read(source, reading, labels)
         if test is not None:
             raw = bundles.train_and_test(
-                raw, bundles.read(test, reading, test_labels), bundles.title(source), bundles.title(test)
+                raw, bundles.read(test, reading, test_labels), bundles.file_name(source), bundles.file_name(test)
             )
         origin = {"source": bundles.address(source), **({} if test is None else {"test": bundles.address(test)})}
-        origin |= {name: value for name, value in dataclasses.asdict(reading).items() if value is not None}
+        origin |= {option: value for option, value in dataclasses.asdict(reading).items() if value is not None}
+        for option, given in ("labels", labels), ("test_labels", test_labels):
+            origin |= {} if given is None else {option: [str(label) for label in given]}
         origin |= {"test_size": test_size, "seed": int(seed)} if raw.in_test is None else {}
         data = _dataset(bundles.title(source), raw, origin, test_size, seed)
+        if raw.named_as_in_archive and data.name in archive.ucr_names() and labels is None and reading == ReadOptions():
+            data = _as_the_archives(data)
+    if name is not None:
+        # Published figures are found by name, so another name must not bring another dataset's.
+        kept = data.archive_fingerprint if name == data.name else None
+        data = dataclasses.replace(data, name=name, origin=data.origin | {"name": name}, archive_fingerprint=kept)
     data = data if channels is None else data.with_channels(channels)
     data = data if resample is None else data.resampled(resample)
     return data.normalised() if normalise else data
@@ -65,8 +78,27 @@ def load_named(name: str, status: Callable[[int], object] | None = None) -> Data
     """A dataset of the catalogue, downloaded if need be. Unlike `load`, this never takes a name for a path."""
     name, folder = archive.fetch(name, status)
     raw = bundles.read(Path(folder), ReadOptions(), None)
-    raw.facts["from archive"] = raw.in_test is not None
-    return _dataset(name, raw, {"source": name}, 0.3, 0)
+    data = _dataset(name, raw, {"source": name}, 0.3, 0)
+    return _as_the_archives(data) if raw.named_as_in_archive else data
+
+
+def _as_the_archives(data: Dataset) -> Dataset:
+    return dataclasses.replace(data, archive_fingerprint=data.fingerprint)
+
+
+def as_dataset(source: Any) -> Dataset:
+    """A dataset as it is, and anything else as `load` reads it."""
+    if not isinstance(source, Dataset):
+        return load(source)
+    source.collection.require_finite(source.name)  # its values may have been edited in place
+    return source
+
+
+def as_sources(sources: Any) -> list[Any]:
+    """A list of datasets, names or paths stands for several. Anything else, such as a list of series, is one."""
+    several = isinstance(sources, list | tuple | Iterator | ValuesView)
+    sources = list(sources) if several else sources
+    return sources if several and all(isinstance(each, Dataset | str | os.PathLike) for each in sources) else [sources]
 
 
 def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed: int) -> Dataset:

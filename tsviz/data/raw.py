@@ -26,6 +26,7 @@ class Raw:
     channels: Sequence[str] = ()
     facts: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    named_as_in_archive: bool = False  # read from a pair of files such as Wine_TRAIN and Wine_TEST
 
 
 def clean(raw: Raw) -> Raw:

@@ -30,6 +30,7 @@ class Wanted(NamedTuple):
     cutoffs: np.ndarray | None = None  # (queries,): nothing above these
     guesses: np.ndarray | None = None  # (queries, series): low where a series is likely to be near
     floors: np.ndarray | None = None  # (queries, series): lower bounds
+    barred: np.ndarray | None = None  # (queries, series): pairs that may not count as neighbours
 
 
 class _Blocks(NamedTuple):
@@ -67,6 +68,7 @@ class Candidates:
             floors = floors if wanted.floors is None else np.ascontiguousarray(least)
         cutoffs = np.full(count, np.inf) if wanted.cutoffs is None else np.array(wanted.cutoffs)
         from_column = -count if wanted.from_column is None else wanted.from_column
+        barred = np.empty((0, 0), bool) if wanted.barred is None else np.ascontiguousarray(wanted.barred)
         out = np.empty((count, self.count))
         _score(
             self.shape,
@@ -75,7 +77,7 @@ class Candidates:
             lead,
             queries,
             self.blocks,
-            (from_column, wanted.nearest, cutoffs, order, floors),
+            (from_column, wanted.nearest, cutoffs, order, floors, barred),
             out,
         )
         return out
@@ -132,7 +134,7 @@ def _score(
 ) -> None:
     tile = zeros(shape)
     width = size_of(tile)[1]
-    from_column, nearest, cutoffs, order, floors = wanted
+    from_column, nearest, cutoffs, order, floors, barred = wanted
     offsets, block_count = queries.offsets, len(blocks.lengths)
     longest_query, longest = 0, _longest(address(blocks.lengths), block_count * width)
     for query in range(len(out)):
@@ -167,7 +169,7 @@ def _score(
             for lane in range(lanes):
                 value = row[(lengths[lane] - 1) * width + lane] if needed else math.inf
                 results[lane] = value if value <= cutoff else math.inf
-                if nearest and value < cutoff:
+                if nearest and value < cutoff and not (len(barred) and barred[query, block * width + lane]):
                     _insert(address(best), nearest, value)
             if nearest:
                 cutoff = best[nearest - 1]

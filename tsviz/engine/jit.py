@@ -16,6 +16,11 @@ INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 on_compile: ContextVar[Callable[[], object] | None] = ContextVar("on_compile", default=None)
 
 
+def _is_the_engines(argument_type: Any) -> bool:
+    named_tuple = getattr(argument_type, "instance_class", None)
+    return named_tuple is None or named_tuple.__module__.startswith("tsviz.engine.")
+
+
 class _KernelCache(FunctionCache):
     """numba's cache, with a file for each signature and version of the whole engine.
 
@@ -24,6 +29,8 @@ class _KernelCache(FunctionCache):
     """
 
     def _select(self, signature: Any, codegen: Any) -> None:
+        if not all(map(_is_the_engines, signature)):
+            raise LookupError("no digest covers a rule that is defined elsewhere, so its machine code is not kept")
         key = (str(signature), codegen.magic_tuple(), ENGINE_DIGEST)
         name = f"{self._impl.filename_base}-{xxhash.xxh3_64_hexdigest(repr(key).encode())}"
         self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())

@@ -59,10 +59,11 @@ class PatternWarp(NamedTuple):
     """DTW on a mix of values and symbols."""
 
     alpha: float
+    value_weight: float
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         shape = to_float(symbol_distance(cell.x_words, cell.y_words, cell.words))
-        return _add_weighted_squares(shape * self.alpha + min(min(diagonal, up), left), 1.0 - self.alpha, cell)
+        return _add_weighted_squares(shape * self.alpha + min(min(diagonal, up), left), self.value_weight, cell)
 
 
 class WeightedWarp(NamedTuple):

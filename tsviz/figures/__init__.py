@@ -1,5 +1,9 @@
 """Results in, Plotly figures out. Recipes store these names."""
 
+import inspect
+from collections.abc import Callable
+from typing import Any
+
 from tsviz.figures.ballot import votes
 from tsviz.figures.benchmark import critical_difference, scatter, timing
 from tsviz.figures.compare import alignments, paths
@@ -21,3 +25,10 @@ __all__ = [
     "scrubber", "series_by_class", "standings", "survival", "symbols", "timing", "truth", "truth_curves",
     "tuning_curves", "tuning_grid", "votes", "word",
 ]  # fmt: skip
+
+
+def of_study(study: Callable[..., Any]) -> list[str]:
+    """The names of the figures that draw a study's result, in the order of their module: the main one first."""
+    result, drawn = inspect.signature(study).return_annotation, [globals()[name] for name in __all__]
+    own = [figure for figure in drawn if figure.__annotations__["result"] is result]
+    return [figure.__name__ for figure in sorted(own, key=lambda figure: figure.__code__.co_firstlineno)]

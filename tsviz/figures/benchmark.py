@@ -12,36 +12,9 @@ from tsviz.significance import LEVEL, cliques
 _MOST_SCATTERS = 12
 
 
-def scatter(result: Benchmark, method: str | None = None) -> go.Figure:
-    """One method, by default the best ranked, against each of the next best. A point is a dataset."""
-    ranks = result.ranks()
-    if method is not None and method not in ranks.methods:
-        raise unknown("method", method, ranks.methods)
-    ours = ranks.order[0] if method is None else ranks.methods.index(method)
-    sheet, styles, low = (
-        Sheet("Pairwise accuracy", (250,), 3),
-        method_styles(ranks.methods),
-        100 * ranks.scores.min() - 4,
-    )
-    for other in [each for each in ranks.order if each != ours][:_MOST_SCATTERS]:
-        row, name = ranks.versus(ours, other), ranks.methods[other]
-        title = (
-            f"Win/tie/loss {row['wins']}/{row['ties']}/{row['losses']}\nTwo-sided p = "
-            f"{row['p (two-sided)']:.3g}\nWith Holm's correction {row['p (Holm)']:.3g}"
-        )
-        panel = sheet.panel(title, f"{shortened(ranks.methods[ours])} (%)", f"{shortened(name)} (%)")
-        panel.segments(low, low, 102, 102, "equal", Style(INK, dash="dot"))
-        panel.markers(
-            100 * ranks.scores[:, ours], 100 * ranks.scores[:, other], name, styles[name], 6, hover=ranks.datasets
-        )
-        panel.limits((low, 102), (low, 102))
-        panel.square()
-    return sheet.figure()
-
-
-def critical_difference(result: Benchmark, test: str = "wilcoxon") -> go.Figure:
-    """Mean ranks. A bar joins methods that the test cannot tell apart."""
-    ranks = result.ranks()
+def critical_difference(result: Benchmark, test: str | None = None) -> go.Figure:
+    """Mean ranks. A bar joins methods that the test, by default the result's own, cannot tell apart."""
+    ranks, test = result.ranks(), test or result.post_hoc
     order, count, styles = ranks.order, len(ranks.methods), method_styles(ranks.methods)
     groups = cliques(order, ranks.differs(test))
     friedman = "" if ranks.friedman is None else f", Friedman p = {ranks.friedman:.3g}"
@@ -74,6 +47,33 @@ def critical_difference(result: Benchmark, test: str = "wilcoxon") -> go.Figure:
     panel.ticks("x", range(1, count + 1), [str(rank) for rank in range(1, count + 1)], 15)
     panel.limits((0.9, count + 0.1 + 0.12 * count * (means[-1] > 0.88 * count)), (foot, -0.6))
     panel.y |= {"showline": False, "ticks": ""}
+    return sheet.figure()
+
+
+def scatter(result: Benchmark, method: str | None = None) -> go.Figure:
+    """One method, by default the best ranked, against each of the next best. A point is a dataset."""
+    ranks = result.ranks()
+    if method is not None and method not in ranks.methods:
+        raise unknown("method", method, ranks.methods)
+    ours = ranks.order[0] if method is None else ranks.methods.index(method)
+    sheet, styles, low = (
+        Sheet("Pairwise accuracy", (250,), 3),
+        method_styles(ranks.methods),
+        100 * ranks.scores.min() - 4,
+    )
+    for other in [each for each in ranks.order if each != ours][:_MOST_SCATTERS]:
+        row, name = ranks.versus(ours, other), ranks.methods[other]
+        title = (
+            f"Win/tie/loss {row['wins']}/{row['ties']}/{row['losses']}\nTwo-sided p = "
+            f"{row['p (two-sided)']:.3g}\nWith Holm's correction {row['p (Holm)']:.3g}"
+        )
+        panel = sheet.panel(title, f"{shortened(ranks.methods[ours])} (%)", f"{shortened(name)} (%)")
+        panel.segments(low, low, 102, 102, "equal", Style(INK, dash="dot"))
+        panel.markers(
+            100 * ranks.scores[:, ours], 100 * ranks.scores[:, other], name, styles[name], 6, hover=ranks.datasets
+        )
+        panel.limits((low, 102), (low, 102))
+        panel.square()
     return sheet.figure()
 
 

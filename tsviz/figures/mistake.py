@@ -11,10 +11,10 @@ from tsviz.wording import brief
 
 def neighbours_of_mistake(result: Mistake) -> go.Figure:
     """The query aligned with its wrong neighbour, and with its nearest right one."""
-    sheet = Sheet("Mistake", (220,), 2)
+    sheet = Sheet("Mistake", (220,), 3)
     for side, (pair, alignment) in result.sides.items():
         title = (
-            f"Nearest {side} neighbour: "
+            f"Nearest {side}: "
             f"{shortened(pair.data.describe(pair.indices[1]), 36)}\nDistance {brief(alignment.distance)}"
         )
         draw_links(

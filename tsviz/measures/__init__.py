@@ -9,12 +9,16 @@ from tsviz.measures.edit import ERP, LCSS, MSM, TWE
 from tsviz.measures.lockstep import Euclidean, LBKeogh
 from tsviz.measures.composite import CID, DTD
 from tsviz.measures.multiscale import SIMscl, SIMshape
-from tsviz.measures.registry import as_measure, available, label, labelled, labelled_measures
+from tsviz.measures.labels import label, labelled
+from tsviz.measures.registry import Scaled
+from tsviz.measures.registry import as_measure
+from tsviz.measures.registry import available
+from tsviz.measures.units import Scale
 
-PAPER_MEASURES = (DTW(), ShapeDTW(), MPDTW())
+PAPER_MEASURES = (Scaled(DTW), Scaled(ShapeDTW), Scaled(MPDTW))
 
 __all__ = [
     "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "PAPER_MEASURES", "TWE", "WDTW",
-    "Alignment", "Euclidean", "LBKeogh", "Measure", "SIMscl", "SIMshape", "ShapeDTW", "Warping",
-    "as_measure", "available", "label", "labelled", "labelled_measures", "param",
+    "Alignment", "Euclidean", "LBKeogh", "Measure", "SIMscl", "SIMshape", "Scale", "Scaled", "ShapeDTW",
+    "Warping", "as_measure", "available", "label", "labelled", "param",
 ]  # fmt: skip

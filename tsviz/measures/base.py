@@ -6,17 +6,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from tsviz.engine.batch import Wanted
 from tsviz.errors import InputError, unknown
 from tsviz.measures.parameters import Parameter
+from tsviz.measures.units import Scale
 from tsviz.series import Collection, as_series
 
 Scorer = Callable[[Collection, Wanted], np.ndarray]
 REGISTRY: dict[str, type["Measure"]] = {}
+OWN = "own."  # marks a user's class whose name is taken
+TAKEN_NAMES: set[str] = set()  # by built-in measures and classifiers
 
 
 def added(terms: Iterable[Any]) -> Any:
@@ -67,14 +70,30 @@ class Measure:
     elastic: ClassVar[bool] = False  # it finds a path, where others compare point by point
     joins_channels: ClassVar[bool] = False  # otherwise the channels' results are added up
     prunes: ClassVar[bool] = False  # it can use cutoffs to skip work
+    symmetric: ClassVar[bool] = True
+    thread_safe: ClassVar[bool] = True
     least_length: ClassVar[int] = 1
     named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {}
 
     def __init_subclass__(cls, abstract: bool = False) -> None:
         cls.name = cls.__dict__.get("name", cls.__name__)
-        taken = REGISTRY.get(cls.key())
-        if not abstract and not (taken and taken.is_built_in()):
-            REGISTRY[cls.key()] = cls
+        if abstract:
+            return
+        if cls.is_built_in():
+            TAKEN_NAMES.add(cls.key())
+        elif cls.key().startswith(OWN):
+            cls.name += " (own)"
+        REGISTRY[cls.key()] = cls
+
+    def __new__(cls, *in_order: Any, **by_name: Any) -> Self:
+        measure = super().__new__(cls)
+        vars(measure)["_given"] = frozenset((*cls.__match_args__[: len(in_order)], *by_name))
+        return measure
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The settings that were spelled out, even at their defaults. Tuning and scaling leave them alone."""
+        return {name: value for name, value in self.settings.items() if name in vars(self)["_given"]}
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -82,7 +101,8 @@ class Measure:
 
     @classmethod
     def key(cls) -> str:
-        return cls.__name__.lower()
+        key = cls.__name__.lower()
+        return OWN + key if not cls.is_built_in() and key.replace("_", "") in TAKEN_NAMES else key
 
     @classmethod
     def is_built_in(cls) -> bool:
@@ -106,30 +126,62 @@ class Measure:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.parameters()}
+        """Every parameter, and then any plain fields of a user's class."""
+        plain_fields = (field.name for field in dataclasses.fields(self) if field.init)
+        return {name: getattr(self, name) for name in (*self.parameters(), *plain_fields)}
+
+    def is_default(self, name: str) -> bool:
+        return repr(getattr(self, name)) == repr(self.__dataclass_fields__[name].default)
+
+    def _stated(self) -> dict[str, Any]:
+        minor = [name for name, parameter in self.parameters().items() if parameter.minor and self.is_default(name)]
+        return {name: value for name, value in self.settings.items() if name not in minor}
+
+    def text_with(self, settings: dict[str, Any]) -> str:
+        """This kind of measure as the command line names it, with these settings."""
+        written = (f"{name}={value if name in self.parameters() else repr(value)}" for name, value in settings.items())
+        return f"{self.key()}:{','.join(written)}".removesuffix(":")
 
     @property
     def spec(self) -> str:
         """The measure as the command line names it, with every setting spelled out."""
-        return f"{self.key()}:{','.join(f'{name}={value}' for name, value in self.settings.items())}".rstrip(":")
+        return self.text_with(self._stated())
 
     def replace(self, **settings: Any) -> Any:
-        for name in settings:
-            self.parameter(name)
-        return dataclasses.replace(self, **settings)
+        for name in settings.keys() - self.settings.keys():
+            raise unknown(f"{self.name} parameter", name, self.settings)
+        changed = dataclasses.replace(self, **settings)
+        vars(changed)["_given"] = frozenset((*self.given, *settings))
+        return changed
+
+    def at(self, scale: Scale) -> Any:
+        """With each parameter that was not spelled out suited to data of this scale."""
+        return self.replace(**self.suited_defaults(scale))
+
+    def suited_defaults(self, scale: Scale, also_given: Iterable[str] = ()) -> dict[str, Any]:
+        declared, kept = self.parameters(), {*self.given, *also_given}
+        # A value that was typed means what the formula says only if what it is relative to stays put.
+        kept |= {each.relative_to for name, each in declared.items() if name in kept}
+        unset = {name: each for name, each in declared.items() if name not in kept and each.unit != "none"}
+        return {name: each.suited(each.default, scale) for name, each in unset.items()}
+
+    def releasing(self, names: Iterable[str]) -> Any:
+        """As if these settings had never been spelled out."""
+        return type(self)(**{name: value for name, value in self.given.items() if name not in set(names)})
 
     def variants(self, changes: Sequence[dict[str, Any]]) -> list[Any]:
         """This measure under each change, without repeats or the combinations that it forbids."""
-        found: dict[Measure, None] = {}
+        found: dict[str, Measure] = {}
         for change in changes:
-            for name, value in change.items():
-                self.parameter(name).check(f"{self.name}'s {name}", value)
+            for name in change.keys() & self.parameters().keys():
+                self.parameter(name).check(f"{self.name}'s {name}", change[name])
             with suppress(InputError):
-                found[self.replace(**change)] = None
-        return list(found) or [self.replace(**changes[0])]
+                variant = self.replace(**change)
+                found.setdefault(variant.spec, variant)
+        return list(found.values()) or [self.replace(**changes[0])]
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.settings.items())})"
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._stated().items())})"
 
     def __call__(self, x: Any, y: Any) -> float:
         x, y = self.checked_pair(x, y)

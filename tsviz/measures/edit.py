@@ -31,6 +31,7 @@ class LCSS(Elastic):
         grid=(0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1),
         symbol="ε",
         help="Largest difference that still matches",
+        unit="difference",
     )
 
     prunes = False
@@ -72,7 +73,11 @@ class ERP(Elastic):
     """
 
     gap: float = param(
-        0.0, slider=(-2, 2), grid=(0, 0.25, 0.5, 1, -0.5), help="The level that skipped points are compared with"
+        0.0,
+        slider=(-2, 2),
+        grid=(0, 0.25, 0.5, 1, -0.5),
+        help="The level that skipped points are compared with",
+        unit="level",
     )
 
     lead = 1
@@ -96,7 +101,15 @@ class MSM(Elastic):
     Stefan, Athitsos and Das, 2013.
     """
 
-    c: float = param(1.0, at_least=0, slider=(0, 5), grid=_DECADES, help="Price of a split or a merge", concave=True)
+    c: float = param(
+        1.0,
+        at_least=0,
+        slider=(0, 5),
+        grid=_DECADES,
+        help="Price of a split or a merge",
+        concave=True,
+        unit="difference",
+    )
 
     moves = ("match", "merge", "split")
 
@@ -128,10 +141,18 @@ class TWE(Elastic):
         grid=(0.0001, 0.001, 0.01, 0.1),
         symbol="ν",
         help="Price of each point of shift",
+        unit="difference",
         concave=True,
     )
     penalty: float = param(
-        1.0, at_least=0, slider=(0, 5), grid=(0, 0.03, 0.1, 1), symbol="λ", help="Price of a deletion", concave=True
+        1.0,
+        at_least=0,
+        slider=(0, 5),
+        grid=(0, 0.03, 0.1, 1),
+        symbol="λ",
+        help="Price of a deletion",
+        concave=True,
+        unit="difference",
     )
 
     moves = ("match", "skip x", "skip y")

@@ -1,13 +1,14 @@
 """A measure's parameters. One declaration gives validation, sliders, parsing, tuning grids and docs."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from tsviz.errors import InputError
+from tsviz.measures.units import SPREAD_LIMITS, Scale, Unit
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,19 @@ class Parameter:
     symbol: str
     help: str
     concave: bool
+    unit: Unit
+    relative_to: str  # another parameter, which changes what this one's value means
+    minor: bool  # left out of the measure's text, and out of the app, while it has its default
+
+    def suited(self, value: Any, scale: Scale) -> Any:
+        """A value that suits z-normalised data, as it suits data of this scale."""
+        return value if self.unit == "none" else min(max(scale.convert(value, self.unit), self.low), self.high)
+
+    def at(self, scale: Scale) -> "Parameter":
+        """With its default, slider and grid suited to data of this scale."""
+        default, low, high, *grid = (self.suited(value, scale) for value in (self.default, *self.slider, *self.grid))
+        step = self.step if self.unit == "none" else replace(scale, level=0).convert(self.step, self.unit)
+        return replace(self, default=default, slider=(low, high), step=step, grid=tuple(grid))
 
     def describe_range(self) -> str:
         if self.choices:
@@ -57,7 +71,7 @@ class Parameter:
             return list(self.choices)
         low, high = self.slider
         steps = np.unique(np.round(np.linspace(0, (high - low) / self.step, count)))
-        return [type(self.default)(round(low + self.step * step, 10)) for step in steps]
+        return [type(self.default)(float(f"{low + self.step * step:.14g}")) for step in steps]
 
 
 def param(
@@ -73,12 +87,19 @@ def param(
     symbol: str = "",
     help: str = "",
     concave: bool = False,
+    unit: Unit = "none",
+    relative_to: str = "",
+    minor: bool = False,
 ) -> Any:
     """Declare a field of a measure. The default's type (float, int or str) is the parameter's.
 
     `slider` is the range that the app offers, and `grid` the values that `tune` tries, the preferred first.
     `concave` promises that the distance is concave in this parameter, which lets a sweep skip most pairs.
+    `unit` says that it is a "difference" of values, a "squared" one, or a "level". Its default, slider and grid
+    are then declared for z-normalised data, and follow the data's scale wherever tsviz picks the value.
     """
+    if unit not in get_args(Unit) or (unit != "none" and not isinstance(default, float)):
+        raise InputError(f"A unit is one of {', '.join(get_args(Unit))}, and needs a float as the default.")
     low, high = within or (at_least, math.inf)
     if slider is None and not choices:
         reach = 4 * abs(default) or 1
@@ -87,7 +108,22 @@ def param(
     step = step or (
         1 + even if isinstance(default, int) else 10 ** math.floor(math.log10((slider[1] - slider[0]) / 50))
     )
-    parameter = Parameter(default, low, high, even, choices, slider, step, grid or choices, symbol, help, concave)
+    parameter = Parameter(
+        default,
+        low,
+        high,
+        even,
+        choices,
+        slider,
+        step,
+        grid or choices,
+        symbol,
+        help,
+        concave,
+        unit,
+        relative_to,
+        minor,
+    )
     return field(default=default, metadata={"parameter": parameter})
 
 
@@ -97,4 +133,17 @@ def window_param(default: float = 1.0, *, tuned: bool = False) -> Any:
         within=(0, 1),
         grid=(0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.3, 0.5, 1) if tuned else (),
         help="How far in time a point may look for its match, as a share of the length; 1 is no limit",
+    )
+
+
+def scale_param() -> Any:
+    """For a measure that mixes values with something unitless, and so was published for z-normalised data."""
+    return param(
+        1.0,
+        within=SPREAD_LIMITS,
+        slider=(0.1, 4),
+        step=0.1,
+        unit="difference",
+        minor=True,
+        help="The difference in value that counts as 1",
     )

@@ -11,7 +11,7 @@ from tsviz.engine.symbols import pack_words
 from tsviz.errors import InputError
 from tsviz.measures.descriptors import SHAPE_DESCRIPTORS, keogh_derivative, local_patterns, over_windows, sliding
 from tsviz.measures.elastic import Warping
-from tsviz.measures.parameters import param, window_param
+from tsviz.measures.parameters import param, scale_param, window_param
 from tsviz.series import Collection
 
 LONGEST_DESCRIPTOR = 512
@@ -40,6 +40,7 @@ class ShapeDTW(Warping):
     length: int = param(
         30, within=(2, LONGEST_DESCRIPTOR), even=True, slider=(4, 100), grid=(30, 10, 60), help="Points described"
     )
+    scale: float = scale_param()
 
     name = "shapeDTW"
     squared = False
@@ -56,7 +57,8 @@ class ShapeDTW(Warping):
 
     def values(self, series: Collection) -> Collection:
         describe = partial(SHAPE_DESCRIPTORS[self.descriptor], length=self.length)
-        return Collection(over_windows(series, self.length // 2 - 1, self.length, describe), series.offsets)
+        scaled = Collection(series.values / self.scale, series.offsets)
+        return Collection(over_windows(scaled, self.length // 2 - 1, self.length, describe), series.offsets)
 
     def planes(self) -> float:
         return max(16, self.length)
@@ -77,6 +79,7 @@ class MPDTW(Warping):
         grid=(0.045, 0.015, 0.15),
         symbol="ε",
         help="Slope that counts as steep",
+        unit="difference",
     )
     alpha: float = param(
         0.22,
@@ -86,6 +89,7 @@ class MPDTW(Warping):
         help="Weight of shape against value",
         concave=True,
         step=0.002,
+        relative_to="scale",
     )
     length: int = param(
         22,
@@ -96,11 +100,16 @@ class MPDTW(Warping):
         symbol="l",
         help="Points around each point that make its shape",
     )
+    scale: float = scale_param()
 
     named_grids: ClassVar[dict[str, dict[str, tuple[Any, ...]]]] = {"paper": {"alpha": (0.02, 0.22)}}
 
+    @property
+    def value_weight(self) -> float:
+        return (1 - self.alpha) / self.scale**2
+
     def rule(self) -> Any:
-        return rules.PatternWarp(self.alpha)
+        return rules.PatternWarp(self.alpha, self.value_weight)
 
     def words(self, series: Collection) -> np.ndarray:
         return pack_words(local_patterns(series, self.epsilon, self.length))
@@ -157,6 +166,7 @@ class ADTW(Warping):
         slider=(0, 5),
         grid=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
         help="Fee for a warping step",
+        unit="squared",
         concave=True,
     )
 

@@ -2,6 +2,7 @@
 
 from tsviz.studies.ballot import ballot
 from tsviz.studies.benchmark import benchmark
+from tsviz.studies.classify import classify
 from tsviz.studies.compare import compare
 from tsviz.studies.descriptor import descriptor
 from tsviz.studies.embed import embed
@@ -16,6 +17,6 @@ from tsviz.studies.scrub import scrub
 from tsviz.studies.tune import tune
 
 __all__ = [
-    "ballot", "benchmark", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake", "noise",
-    "overview", "patterns", "scales", "scrub", "stress", "truth_errors", "tune",
+    "ballot", "benchmark", "classify", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake",
+    "noise", "overview", "patterns", "scales", "scrub", "stress", "truth_errors", "tune",
 ]  # fmt: skip

@@ -2,15 +2,18 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from tsviz.classifiers.vote import Vote, Voter, _poll
+from tsviz.classifiers import Training
+from tsviz.classifiers.vote import Vote, Voter
 from tsviz.data import Dataset
 from tsviz.measures import label
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row
 from tsviz.series import Collection
+from tsviz.studies.registry import study
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +53,14 @@ class Ballot(Result):
         )
 
 
-def ballot(data: Dataset, series: int, *, progress: Progress = None) -> Ballot:
-    """Every vote that `Vote` casts for one series."""
-    query = Collection.single(data.collection[data.index(series)])
-    voters = Vote().learn(data, span(progress, 0, 0.9))
-    polls = [_poll(data, voter, query, report) for voter, report in stages(voters, span(progress, 0.9, 1))]
+@study()
+def ballot(data: Any, series: int | None = None, *, progress: Progress = None) -> Ballot:
+    """Every vote that `Vote` casts for one series, by default the first of the test split."""
+    data.require_classes("Voting", test=series is None)
+    series = int(data.test[0]) if series is None else data.index(series)
+    query, model = Collection.single(data.collection[series]), Vote().learn(Training.of(data), span(progress, 0, 0.9))
+    polls = [model.poll(voter, query, report) for voter, report in stages(model.voters, span(progress, 0.9, 1))]
     neighbours, distances = np.concatenate([poll[0] for poll in polls]), np.concatenate([poll[1] for poll in polls])
     cast = neighbours >= 0
-    return Ballot(data, series, list(itertools.compress(voters, cast)), neighbours[cast], distances[cast])
+    voters = list(itertools.compress(model.voters, cast))
+    return Ballot(data, series, voters, data.train[neighbours[cast]], distances[cast])

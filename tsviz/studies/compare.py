@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from tsviz.data import Dataset
-from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled_measures
+from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.pairs import Pair, longest_run, matched_times, mean_warp
+from tsviz.studies.registry import Measures, Option, study
 from tsviz.wording import brief
 
 RESOLUTION = 256
@@ -57,6 +57,9 @@ class Comparison(Result):
             for name, measure in self.measures.items()
         ]
 
+    def details(self) -> dict[str, Any]:
+        return {"pair": self.pair.indices, "paths": {name: each.path for name, each in self.alignments.items()}}
+
     def sentence(self) -> str:
         first, second = (self.pair.data.describe(index) for index in self.pair.indices)
         apart, subject = self._apart(), f"For {first} and {second} of {self.pair.data.name}"
@@ -78,16 +81,19 @@ class Comparison(Result):
         )
 
 
+@study("align")
 def compare(
-    data: Dataset,
-    measures: Any = PAPER_MEASURES,
-    pair: Sequence[int] | None = None,
+    data: Any,
+    measures: Measures = PAPER_MEASURES,
+    pair: Annotated[
+        Sequence[int] | None, Option("Pair", "Two series, from 0; by default the first, and the next of its class")
+    ] = None,
     channel: int | str = 0,
     *,
     progress: Progress = None,
 ) -> Comparison:
-    """Align one pair under each measure."""
-    chosen, named = Pair.of(data, pair, channel), labelled_measures(measures)
+    """Align two series under each measure."""
+    chosen, named = Pair.of(data, pair, channel), labelled(measures)
     return Comparison(
         chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)}
     )

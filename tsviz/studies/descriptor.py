@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.data import Dataset
 from tsviz.measures import ShapeDTW
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
 from tsviz.studies.pairs import Pair, measure_of_kind, point_of
+from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 
@@ -38,9 +38,10 @@ class Descriptor(Result):
         )
 
 
+@study()
 def descriptor(
-    data: Dataset,
-    measure: Any = "shapedtw",
+    data: Any,
+    measure: OneMeasure = "scaled-shapedtw",
     pair: Sequence[int] | None = None,
     point: int | None = None,
     channel: int | str = 0,

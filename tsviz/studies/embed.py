@@ -2,25 +2,24 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import xxhash
 
 from tsviz.compute import cache, pairwise
-from tsviz.compute.neighbours import sketch, smallest
-from tsviz.compute.threads import thread_count
+from tsviz.compute.neighbours import fewest_outsiders, group_codes, nearest_in_matrix, sketch, smallest
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
-from tsviz.errors import InputError, require_whole, unknown
-from tsviz.measures import PAPER_MEASURES, Measure, labelled_measures
+from tsviz.errors import InputError
+from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, tied_for_best
+from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
 DEFAULT_SAMPLE, LARGEST_SAMPLE = 500, 5000
-_WORTH_THREADS = 200
 _TRUSTED_NEIGHBOURS = 5
 
 
@@ -58,6 +57,9 @@ class Embedding(Result):
             for name, each in self.maps.items()
         ]
 
+    def details(self) -> dict[str, Any]:
+        return {"series": self.members, "points": {name: each.points for name, each in self.maps.items()}}
+
     def sentence(self) -> str:
         count = len(self.members)
         which = (
@@ -71,33 +73,31 @@ class Embedding(Result):
             return text + "."
         best = tied_for_best(scores)
         return (
-            f"{text}; the nearest neighbour shares a series' class most often under "
+            f"{text}; the nearest neighbour{'' if self.data.groups is None else ' in another group'} "
+            f"shares a series' class most often under "
             f"{listed(best)} ({scores[best[0]]:.1%})."
         )
 
 
+@study("embed")
 def embed(
-    data: Dataset,
-    measures: Any = PAPER_MEASURES,
-    method: str = "tsne",
-    perplexity: float = 30,
-    sample: int = DEFAULT_SAMPLE,
-    seed: int = 0,
+    data: Any,
+    measures: Measures = PAPER_MEASURES,
+    method: Annotated[str, Option("Method", choices=METHODS, address="map")] = "tsne",
+    perplexity: Annotated[
+        float, Option("Perplexity", "Roughly how many neighbours count; lowered to fit", 1, slider=(2, 100, 1))
+    ] = 30,
+    sample: Annotated[int, Option("Series on the map", low=3)] = DEFAULT_SAMPLE,
+    seed: Seed = 0,
     *,
     progress: Progress = None,
 ) -> Embedding:
-    """Maps of at most `sample` series, all facing one way. The perplexity is lowered to fit a small set."""
-    require_whole("sample", sample, 3)
-    require_whole("seed", seed)
-    if method not in METHODS:
-        raise unknown("embedding method", method, METHODS)
+    """Map a stratified sample of the series under each measure, all maps facing one way."""
     if len(data) < 3:
         raise InputError(f"A map needs at least 3 series, and {data.name} has {len(data)}. Add more series.")
-    if min(sample, len(data)) > LARGEST_SAMPLE or not perplexity >= 1:
-        raise InputError(
-            f"A map takes at most {LARGEST_SAMPLE:,} series, at a perplexity of 1 or more. Change sample or perplexity."
-        )
-    named, members = labelled_measures(measures), stratified_sample(data.labels, len(data), sample, seed)
+    if min(sample, len(data)) > LARGEST_SAMPLE:
+        raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series. Lower sample.")
+    named, members = labelled(measures), stratified_sample(data.labels, len(data), sample, seed)
     series, perplexity = data.collection.take(members), max(1.0, min(perplexity, (len(members) - 1) / 3))
     sketches = sketch(series)
     reference = np.linalg.svd(sketches - sketches.mean(axis=0), full_matrices=False)[0][:, :2]
@@ -105,14 +105,22 @@ def embed(
     maps = {}
     for name, report in stages(list(named), progress):
         distances = pairwise(series, None, named[name], progress=span(report, 0, 0.7))
+        distances = distances if named[name].symmetric else _symmetric(distances)
         distances = np.sqrt(distances) if named[name].squared else distances
         key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
         points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
-        silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data.codes[members])
+        silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data, members)
         points = _facing(points, reference)
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
         maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
     return Embedding(data, members, named, maps, method, perplexity)
+
+
+def _symmetric(distances: np.ndarray) -> np.ndarray:
+    """A map needs one distance for each pair, and none from a series to itself."""
+    both_ways = (distances + distances.T) / 2
+    np.fill_diagonal(both_ways, 0)
+    return both_ways
 
 
 def _classical_scaling(distances: np.ndarray) -> np.ndarray:
@@ -159,7 +167,8 @@ def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.nda
         learning_rate=len(distances) / 8,
         max_iter=500,
     )
-    with threadpool_limits(thread_count() if len(distances) > _WORTH_THREADS else 1, "openmp"):
+    # OpenMP's threads do not survive a fork, and a child that asked for them would wait for ever.
+    with threadpool_limits(1, "openmp"):
         return model.fit_transform(distances).astype(float)
 
 
@@ -170,9 +179,17 @@ def _facing(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return points @ left @ right
 
 
-def _class_scores(distances: np.ndarray, codes: np.ndarray) -> tuple[float | None, float]:
+def _class_scores(distances: np.ndarray, data: Dataset, members: np.ndarray) -> tuple[float | None, float | None]:
+    """The silhouette, and the accuracy when each series is left out with its whole group."""
     from sklearn.metrics import silhouette_score
 
-    accuracy = float((codes[(distances + np.diag(np.full(len(codes), np.inf))).argmin(axis=1)] == codes).mean())
-    defined = 1 < len(np.unique(codes)) < len(codes)
-    return float(silhouette_score(distances, codes, metric="precomputed")) if defined else None, accuracy
+    codes, groups = (
+        data.codes[members],
+        group_codes(None if data.groups is None else data.groups[members], len(members)),
+    )
+    silhouette = accuracy = None
+    if 1 < len(np.unique(codes)) < len(codes):
+        silhouette = float(silhouette_score(distances, codes, metric="precomputed"))
+    if fewest_outsiders(groups):
+        accuracy = float((codes[nearest_in_matrix(distances, 1, groups)[:, 0]] == codes).mean())
+    return silhouette, accuracy

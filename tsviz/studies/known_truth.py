@@ -1,21 +1,21 @@
 """Alignment against a known truth: a series and a copy of it whose warp is known."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from tsviz.data import Dataset
-from tsviz.data.distortions import check_level, distorted, read_at, warp_map
+from tsviz.data.distortions import distorted, read_at, warp_map
 from tsviz.data.splits import stratified_sample
-from tsviz.errors import require_whole
-from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled_measures
+from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
 from tsviz.series import Collection
+from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
 STRENGTHS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
+Rescale = Annotated[float, Option("Change of amplitude", high=10, slider=(0, 1, 0.05))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,23 +43,21 @@ class KnownTruth(Result):
         )
 
 
+@study()
 def known_truth(
-    data: Dataset,
-    measures: Any = PAPER_MEASURES,
+    data: Any,
+    measures: Measures = PAPER_MEASURES,
     series: int = 0,
-    strength: float = 0.4,
-    rescale: float = 0.3,
+    strength: Annotated[float, Option("Warp of time", high=10, slider=(0, 1, 0.05), address="warp")] = 0.4,
+    rescale: Rescale = 0.3,
     snr: float | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
     channel: int | str = 0,
     *,
     progress: Progress = None,
 ) -> KnownTruth:
     """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
-    check_level("warp", strength)
-    check_level("scale", rescale)
-    require_whole("seed", seed)
-    named, shown, x = labelled_measures(measures), data.channel_index(channel), data.collection[data.index(series)]
+    named, shown, x = labelled(measures), data.channel_index(channel), data.collection[data.index(series)]
     random, length = np.random.default_rng([seed, series]), x.shape[1]
     sources = warp_map(length, strength, random)
     gain = np.gradient(warp_map(length, rescale, random)) if length > 1 else 1
@@ -93,21 +91,20 @@ class TruthErrors(Result):
         )
 
 
+@study()
 def truth_errors(
-    data: Dataset,
-    measures: Any = PAPER_MEASURES,
-    rescale: float = 0.3,
+    data: Any,
+    measures: Measures = PAPER_MEASURES,
+    rescale: Rescale = 0.3,
     snr: float | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
     channel: int | str = 0,
-    count: int = 30,
+    count: Annotated[int, Option("Series", low=1)] = 30,
     *,
     progress: Progress = None,
 ) -> TruthErrors:
     """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
-    require_whole("count", count, 1)
-    require_whole("seed", seed)
-    named = labelled_measures(measures)
+    named = labelled(measures)
     cases = [
         (strength, int(series))
         for strength in STRENGTHS

@@ -9,13 +9,17 @@ import numpy as np
 
 from tsviz import significance
 from tsviz.benchmarking.published import paper_accuracy
+from tsviz.classifiers import Method, as_classifier
+from tsviz.classifiers.registry import with_neighbours
+from tsviz.classifiers.scoring import Classification, score
 from tsviz.data import Dataset
 from tsviz.errors import unknown
-from tsviz.measures import PAPER_MEASURES, Measure
+from tsviz.measures import PAPER_MEASURES, Scale, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.classify import Classification
-from tsviz.studies.methods import Method, classify, labelled_methods, seconds_to_classify
+from tsviz.studies.classify import NeighbourCount
+from tsviz.studies.estimates import seconds_to_classify
+from tsviz.studies.registry import Methods, study
 from tsviz.wording import listed
 
 
@@ -43,11 +47,11 @@ class Leaderboard(Result):
         return dict(zip(others, significance.holm(raw), strict=True))
 
     def rows(self) -> list[Row]:
-        rows = []
+        rows, comparable = [], self.data.is_as_published and self.k == 1
         for name in self.ranking:
-            result, method = self.results[name], self.methods[name]
+            result = self.results[name]
             low, high = significance.wilson_interval(int(result.correct.sum()), len(result.correct))
-            comparable = self.data.is_as_published and (self.k == 1 or not isinstance(method, Measure))
+            literal = as_classifier(self.methods[name]).literal_spec(Scale())
             rows.append(
                 {
                     "method": name,
@@ -57,20 +61,23 @@ class Leaderboard(Result):
                     "balanced accuracy": result.balanced_accuracy,
                     "p against leader": self.p_values.get(name),
                     "seconds": result.seconds,
-                    "published": paper_accuracy(self.data.name, method.spec) if comparable else None,
+                    "published": paper_accuracy(self.data.name, literal) if comparable else None,
                 }
             )
         return rows
 
+    def details(self) -> dict[str, Any]:
+        return {"predictions": {name: each.predictions for name, each in self.results.items()}}
+
     def sentence(self) -> str:
         leader = self.ranking[0]
         best, close = self.results[leader], [name for name, p in self.p_values.items() if p >= significance.LEVEL]
-        score = f"{best.correct.sum()} of {len(best.correct)} test series right"
+        right = f"{best.correct.sum()} of {len(best.correct)} test series right"
         if not self.p_values:
-            return f"{leader} gets {score}."
+            return f"{leader} gets {right}."
         if close:
-            return f"No clear winner: {leader} gets {score}, but {listed(close)} cannot be told apart from it."
-        return f"{leader} wins with {score}, significantly more than each of the others."
+            return f"No clear winner: {leader} gets {right}, but {listed(close)} cannot be told apart from it."
+        return f"{leader} wins with {right}, significantly more than each of the others."
 
     def rescues(self, missed_by: Sequence[str], rescuer: str) -> tuple[np.ndarray, np.ndarray]:
         """The series that all of `missed_by` get wrong, and those of them that `rescuer` gets right."""
@@ -80,11 +87,13 @@ class Leaderboard(Result):
         return self.data.test[missed], self.data.test[missed & self.result(rescuer).correct]
 
 
-def leaderboard(data: Dataset, methods: Any = PAPER_MEASURES, k: int = 1, *, progress: Progress = None) -> Leaderboard:
-    """`k` is the number of neighbours for plain measures; classifiers keep their own."""
-    named = labelled_methods(methods)
+@study("classify")
+def leaderboard(
+    data: Any, methods: Methods = PAPER_MEASURES, k: NeighbourCount = 1, *, progress: Progress = None
+) -> Leaderboard:
+    """Classify the test split under each method, and rank them."""
+    named = labelled(methods)
     data.require_classes("Classifying")
+    classifiers = dict(zip(named, with_neighbours(methods, k), strict=True))
     steps = stages(list(named), progress, (seconds_to_classify(data, [method]) for method in named.values()))
-    return Leaderboard(
-        data, named, {name: classify(data, named[name], k, progress=report) for name, report in steps}, k
-    )
+    return Leaderboard(data, named, {name: score(data, classifiers[name], report) for name, report in steps}, k)

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from tsviz.data import Dataset
-from tsviz.measures import Alignment, Measure, as_measure, label
+from tsviz.errors import unknown
+from tsviz.measures import Alignment, Measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.pairs import Pair, nearest_other
+from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 
@@ -38,12 +40,14 @@ def list_mistakes(board: Leaderboard, name: str, cells: Sequence[int] = ()) -> l
 @dataclass(frozen=True, eq=False)
 class Mistake(Result):
     measure: Measure
-    sides: dict[str, tuple[Pair, Alignment]]  # "wrong" and "right", where the training split has such a series
+    sides: dict[str, tuple[Pair, Alignment]]  # "wrong", "right" and "predicted", where there is such a series
 
     @property
     def margin(self) -> float | None:
         """How much farther the right neighbour is than the wrong one."""
-        return self.sides["right"][1].distance - self.sides["wrong"][1].distance if len(self.sides) == 2 else None
+        if "right" not in self.sides or "wrong" not in self.sides:
+            return None
+        return self.sides["right"][1].distance - self.sides["wrong"][1].distance
 
     def rows(self) -> list[Row]:
         return [
@@ -63,7 +67,7 @@ class Mistake(Result):
             verdict = (
                 "is as near to a wrong neighbour as to a right one"
                 if self.margin == 0
-                else "has a right nearest neighbour, but farther ones outvote it"
+                else "has a right nearest neighbour, so only farther ones can outvote it"
             )
             return f"{query} {verdict} (margin {brief(self.margin)})."
         share = f", or {self.margin / alignment.distance:.0%}" if alignment.distance else ""
@@ -73,22 +77,31 @@ class Mistake(Result):
         )
 
 
+@study()
 def mistake(
-    data: Dataset,
-    measure: Any,
+    data: Any,
+    measure: OneMeasure,
     series: int,
     predicted: str | None = None,
     channel: int | str = 0,
     *,
     progress: Progress = None,
 ) -> Mistake:
-    """A series aligned with its nearest training series of the `predicted` (or any other) class, and of its own."""
-    measure, labels = as_measure(measure), data.require_classes("Explaining a mistake")
-    own = labels[data.train] == labels[data.index(series)]
-    wrong = ~own if predicted is None else labels[data.train] == predicted
-    sides = {}
-    for (side, among), report in stages([("wrong", wrong), ("right", own)], progress):
+    """A series aligned with its nearest training series of any other class, and of its own.
+
+    Where several neighbours voted, the nearest of the `predicted` class may be yet another, and is added.
+    """
+    labels, series = data.require_classes("Explaining a mistake"), data.index(series)
+    training = np.setdiff1d(data.train, [series])
+    classes = {"wrong": labels[training] != labels[series], "right": labels[training] == labels[series]}
+    if predicted is not None:
+        if str(predicted) not in data.classes:
+            raise unknown("class", predicted, data.classes)
+        classes["predicted"] = labels[training] == str(predicted)
+    sides: dict[str, tuple[Pair, Alignment]] = {}
+    for (side, among), report in stages(list(classes.items()), progress):
         if among.any():
-            pair = Pair.of(data, (series, nearest_other(data, series, measure, data.train[among], report)), channel)
-            sides[side] = pair, pair.align(measure)
+            pair = Pair.of(data, (series, nearest_other(data, series, measure, training[among], report)), channel)
+            if all(pair.indices != earlier.indices for earlier, _ in sides.values()):
+                sides[side] = pair, pair.align(measure)
     return Mistake(measure, sides)

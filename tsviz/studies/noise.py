@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from tsviz.classifiers import Method
 from tsviz.data import Dataset
 from tsviz.data.distortions import DISTORTIONS, check_level, distortion
-from tsviz.errors import InputError, require_whole
-from tsviz.measures import PAPER_MEASURES
+from tsviz.errors import InputError
+from tsviz.measures import PAPER_MEASURES, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
-from tsviz.studies.methods import Method, classify, labelled_methods
+from tsviz.studies.classify import classify
+from tsviz.studies.registry import Methods, Option, Seed, study
 from tsviz.wording import listed
 
 ORIGINAL = "Original"
+KINDS = {kind: each.title for kind, each in DISTORTIONS.items()}
+Repeats = Annotated[int, Option("Repeats", "The number of random draws", 1, 1000)]
+TestOnly = Annotated[bool, Option("Test split only", "Leave the training split clean")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +73,8 @@ def _curves(
     progress: Progress,
     on_update: Callable[[Curves], object] | None,
 ) -> Curves:
-    require_whole("repeats", repeats, 1)
-    require_whole("seed", seed)
     data.require_classes("Accuracy under distortion")
-    named = labelled_methods(methods)
+    named = labelled(methods)
     curves = Curves(data, named, cases, np.full((len(named), 1 + len(cases), repeats), np.nan), seed, test_only)
     runs = [(0, 0)] + [(place, repeat) for repeat in range(repeats) for place in range(1, 1 + len(cases))]
     for (place, repeat), report in stages(runs, progress):
@@ -85,14 +88,15 @@ def _curves(
     return curves
 
 
+@study("noise")
 def noise(
-    data: Dataset,
-    methods: Any = PAPER_MEASURES,
-    kind: str = "noise",
+    data: Any,
+    methods: Methods = PAPER_MEASURES,
+    kind: Annotated[str, Option("Distortion", choices=KINDS, address="distortion")] = "noise",
     levels: Sequence[float] | None = None,
-    repeats: int = 3,
-    seed: int = 0,
-    test_only: bool = False,
+    repeats: Repeats = 3,
+    seed: Seed = 0,
+    test_only: TestOnly = False,
     *,
     progress: Progress = None,
     on_update: Callable[[Curves], object] | None = None,
@@ -108,19 +112,18 @@ def noise(
     )
 
 
+@study()
 def stress(
-    data: Dataset,
-    methods: Any = PAPER_MEASURES,
-    severity: int = 3,
-    repeats: int = 3,
-    seed: int = 0,
-    test_only: bool = False,
+    data: Any,
+    methods: Methods = PAPER_MEASURES,
+    severity: Annotated[int, Option("Severity", "The level of each kind, in the grid of all kinds", 1, 5)] = 3,
+    repeats: Repeats = 3,
+    seed: Seed = 0,
+    test_only: TestOnly = False,
     *,
     progress: Progress = None,
     on_update: Callable[[Curves], object] | None = None,
 ) -> Curves:
     """Accuracy under every distortion, each at one of its five harshest usual levels."""
-    if severity not in range(1, 6):
-        raise InputError(f"severity must be 1, 2, 3, 4 or 5, not {severity!r}.")
     cases = [(kind, float(each.levels[int(severity) - 6])) for kind, each in DISTORTIONS.items()]
     return _curves(data, methods, cases, repeats, seed, test_only, progress, on_update)

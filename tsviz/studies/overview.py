@@ -1,12 +1,14 @@
 """What a dataset holds."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from tsviz.data import Dataset
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
+from tsviz.studies.registry import study
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,5 +36,6 @@ class Overview(Result):
         )
 
 
-def overview(data: Dataset, channel: int | str = 0, *, progress: Progress = None) -> Overview:
+@study()
+def overview(data: Any, channel: int | str = 0, *, progress: Progress = None) -> Overview:
     return Overview(data, data.channel_index(channel))

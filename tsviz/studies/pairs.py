@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.compute import nearest
 from tsviz.data import Dataset
 from tsviz.errors import InputError, require_whole
-from tsviz.measures import Alignment, Measure, as_measure
+from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress
 
 
@@ -80,15 +80,18 @@ Kind = TypeVar("Kind", bound=Measure)
 
 
 def measure_of_kind(measure: Any, kind: type[Kind]) -> Kind:
-    measure = as_measure(measure)
     if not isinstance(measure, kind):
         raise InputError(f"This study explains {kind.name}, not {measure.name}. Give a {kind.name}.")
     return measure
 
 
+def default_point(length: int) -> int:
+    return length // 2
+
+
 def point_of(pair: Pair, point: int | None) -> int:
     if point is None:
-        return len(pair.x) // 2
+        return default_point(len(pair.x))
     require_whole("point", point)
     if point >= len(pair.x):
         raise InputError(f"The series has no point {point}. Choose from 0 to {len(pair.x) - 1}.")

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.data import Dataset
 from tsviz.data.distortions import z_normalised
 from tsviz.measures import MPDTW, Alignment
 from tsviz.measures.descriptors import local_patterns
@@ -15,6 +14,7 @@ from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
 from tsviz.studies.pairs import Pair, measure_of_kind, point_of
+from tsviz.studies.registry import OneMeasure, study
 
 SYMBOLS = "abcdefg"
 _SATURATED, _NEGLIGIBLE = 0.95, 0.01
@@ -89,9 +89,10 @@ class Patterns(Result):
         return f'Point {self.point} is spelled "{self.word}", and {share}.'
 
 
+@study()
 def patterns(
-    data: Dataset,
-    measure: Any = "mpdtw",
+    data: Any,
+    measure: OneMeasure = "scaled-mpdtw",
     pair: Sequence[int] | None = None,
     point: int | None = None,
     channel: int | str = 0,
@@ -104,5 +105,5 @@ def patterns(
     x, y = (data.collection[index][:, side] for index, side in zip(chosen.indices, alignment.path.T, strict=True))
     codes = local_patterns(Collection.single(chosen.x), mpdtw.epsilon, mpdtw.length)
     return Patterns(
-        chosen, mpdtw, point_of(chosen, point), codes, alignment, (1 - mpdtw.alpha) * ((x - y) ** 2).sum(axis=0)
+        chosen, mpdtw, point_of(chosen, point), codes, alignment, mpdtw.value_weight * ((x - y) ** 2).sum(axis=0)
     )

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.data import Dataset
 from tsviz.measures import LBKeogh, SIMscl
 from tsviz.measures.descriptors import complexity, complexity_factor
 from tsviz.measures.multiscale import haar_scales, moves, scale_codes, similarity
@@ -14,6 +13,7 @@ from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
 from tsviz.studies.pairs import Pair, measure_of_kind
+from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 
@@ -59,9 +59,10 @@ def _scales_of(values: np.ndarray) -> list[Scale]:
     return found
 
 
+@study()
 def scales(
-    data: Dataset,
-    measure: Any = "simscl",
+    data: Any,
+    measure: OneMeasure = "simscl",
     pair: Sequence[int] | None = None,
     channel: int | str = 0,
     *,

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsviz.data import Dataset
-from tsviz.measures import Alignment, Measure, as_measure
+from tsviz.classifiers.base import training_scale
+from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.pairs import Pair, mean_warp
+from tsviz.studies.registry import OneMeasure, study
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,10 @@ class Scrub(Result):
         )
 
 
+@study()
 def scrub(
-    data: Dataset,
-    measure: Any = "mpdtw",
+    data: Any,
+    measure: OneMeasure = "scaled-mpdtw",
     parameter: str = "alpha",
     pair: Sequence[int] | None = None,
     channel: int | str = 0,
@@ -47,8 +49,8 @@ def scrub(
     progress: Progress = None,
 ) -> Scrub:
     """Align one pair at many values of one parameter."""
-    chosen, measure = Pair.of(data, pair, channel), as_measure(measure)
-    declared = measure.parameter(parameter)
+    chosen = Pair.of(data, pair, channel)
+    declared = measure.parameter(parameter).at(training_scale(data))
     values = sorted({getattr(measure, parameter), *declared.grid, *declared.spread(36)})
     settings = measure.variants([{parameter: value} for value in values])
     return Scrub(

@@ -72,7 +72,7 @@ def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> It
         yield choices
 
 
-def open_in_align(pair: tuple[int, int], measure: object = None) -> None:
-    sidebar.include(measure)
+def open_in_align(choices: sidebar.Choices, pair: tuple[int, int], measure: object = None) -> None:
+    sidebar.include(measure, choices)
     state.put(x=pair[0], y=pair[1], align="Side by side")
     st.switch_page("app.py", query_params=state.view())

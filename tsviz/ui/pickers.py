@@ -5,10 +5,9 @@ import random
 import numpy as np
 import streamlit as st
 
-from tsviz.classifiers.baselines import installed_baselines
+from tsviz.classifiers import Classifier, as_classifier, offered
 from tsviz.data import Dataset
 from tsviz.measures import Measure, label
-from tsviz.studies.methods import Method, as_method
 from tsviz.studies.pairs import default_pair, nearest_other
 from tsviz.ui import runs, state, text
 from tsviz.ui.sidebar import Choices
@@ -52,15 +51,15 @@ def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
     return x, y
 
 
-def classifiers(name: str, default: list[str]) -> list[Method]:
-    specs = ["vote", "paper-mpdtw", "tuned-mpdtw", "tuned-dtw", *installed_baselines()]
+def classifiers(name: str) -> list[Classifier]:
+    specs = offered()
     chosen = state.several(
         "Also compare",
         name,
         specs,
-        default,
-        format_func=lambda spec: as_method(spec).name,
+        [],
+        format_func=lambda spec: as_classifier(spec).name,
         placeholder="Classifiers",
         width=340,
     )
-    return [as_method(spec) for spec in chosen]
+    return [as_classifier(spec) for spec in chosen]

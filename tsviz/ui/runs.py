@@ -11,10 +11,11 @@ import streamlit as st
 from cachetools import LRUCache
 
 from tsviz.data import Dataset
+from tsviz.measures import plugins
 from tsviz.progress import Progress
 from tsviz.recipes import Recipe
 from tsviz.results import Result
-from tsviz.studies.methods import seconds_for_pairs
+from tsviz.studies.estimates import seconds_for_pairs
 from tsviz.ui import state
 
 PATIENCE_SECONDS = 30
@@ -59,7 +60,7 @@ def study(
     """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length drives it."""
     recipe = Recipe.of(function, data, arguments)
     recent = st.session_state.setdefault("recent", LRUCache(6))
-    if (key := recipe.to_json()) not in recent:
+    if (key := (recipe.to_json(), plugins.loaded_sources())) not in recent:
         if seconds > PATIENCE_SECONDS:
             _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)
         with progress_bar("Computing. Changing any control stops this.") as progress:

@@ -8,11 +8,11 @@ import streamlit as st
 
 from tsviz.data import Dataset
 from tsviz.errors import InputError
-from tsviz.measures import PAPER_MEASURES, Measure, available
+from tsviz.measures import PAPER_MEASURES, Measure, Scale, Scaled, available
 from tsviz.measures.parameters import Parameter
 from tsviz.ui import sources, state
 
-_DEFAULT_SLOTS = [measure.key() for measure in PAPER_MEASURES]
+_DEFAULT_SLOTS = [each.measure.key() for each in PAPER_MEASURES]
 _OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample", "mistake", "query", "first-class")
 
 
@@ -20,7 +20,8 @@ _OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample
 class Choices:
     loaded: Dataset | InputError
     steps: list[tuple[str, dict[str, Any]]]
-    slots: dict[str, Measure]  # a second MPDTW is in the slot "mpdtw-2"
+    typed: dict[str, Measure]  # with only what the user set; a second MPDTW is in the slot "mpdtw-2"
+    scale: Scale
     channel: int
     seed: int
     snr: float | None
@@ -40,11 +41,21 @@ class Choices:
         """Without the sidebar's noise, for pages that add their own."""
         return self._prepared([step for step in self.steps if step[0] != "distorted"])
 
+    @cached_property
+    def slots(self) -> dict[str, Measure]:
+        """As the sliders show them."""
+        return {slot: measure.at(self.scale) for slot, measure in self.typed.items()}
+
+    @property
+    def scaled(self) -> list[Scaled]:
+        """For other data than the sidebar's, whose scale the unset parameters then follow."""
+        if not self.typed:
+            raise InputError("No measure is chosen. Choose at least one in the sidebar.")
+        return [Scaled(measure) for measure in self.typed.values()]
+
     @property
     def measures(self) -> list[Measure]:
-        if not self.slots:
-            raise InputError("No measure is chosen. Choose at least one in the sidebar.")
-        return list(self.slots.values())
+        return [each.measure.at(self.scale) for each in self.scaled]
 
     @property
     def shared_steps(self) -> list[tuple[str, dict[str, Any]]]:
@@ -53,7 +64,7 @@ class Choices:
 
     def first(self, kind: type[Measure]) -> Measure:
         """The sidebar's measure of this kind, or else its defaults."""
-        return next((measure for measure in self.slots.values() if type(measure) is kind), kind())
+        return next((measure for measure in self.slots.values() if type(measure) is kind), kind().at(self.scale))
 
 
 def slot_name(slot: str) -> str:
@@ -79,26 +90,31 @@ def _leave_dataset() -> None:
 
 
 def move_sliders(slot: str, measure: Measure) -> None:
-    state.put(**{f"{slot}.{name}": value for name, value in measure.settings.items()})
+    state.put(**{f"{slot}.{name}": getattr(measure, name) for name in measure.parameters()})
 
 
-def include(measure: object) -> None:
+def include(measure: object, choices: Choices) -> None:
     """Make sure that the sidebar has this very measure, in a free slot or else its kind's last."""
-    slots = _chosen_slots()
-    if isinstance(measure, Measure) and all(
-        _settings(slot) != measure.settings for slot in slots if slot.partition("-")[0] == measure.key()
-    ):
+    if isinstance(measure, Measure) and measure not in choices.slots.values():
         own = [slot for slot in _all_slots() if slot.partition("-")[0] == measure.key()]
-        slot = next((slot for slot in own if slot not in slots), own[-1])
-        state.put(measures=list(dict.fromkeys([*slots, slot])))
+        slot = next((slot for slot in own if slot not in choices.slots), own[-1])
+        state.put(measures=list(dict.fromkeys([*choices.slots, slot])))
         move_sliders(slot, measure)
 
 
-def _settings(slot: str) -> dict[str, Any]:
-    declared = available()[slot.partition("-")[0]].parameters()
-    return {
+def _kind(slot: str) -> type[Measure]:
+    return available()[slot.partition("-")[0]]
+
+
+def _typed_settings(slot: str, scale: Scale) -> dict[str, Any]:
+    """Those that are not where the data's scale puts them, and whatever these are relative to."""
+    declared = {name: each.at(scale) for name, each in _kind(slot).parameters().items()}
+    shown = {
         name: state.read(f"{slot}.{name}", each.default, partial(each.parse, name)) for name, each in declared.items()
     }
+    moved = [name for name, value in shown.items() if value != declared[name].default]
+    partners = [declared[name].relative_to for name in moved]
+    return {name: value for name, value in shown.items() if name in moved or name in partners}
 
 
 def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) -> None:
@@ -111,7 +127,7 @@ def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) ->
     state.control(st.slider, label, key, value, format="%g" if kind is float else "%d", help=parameter.help, **reach)
 
 
-def _measures() -> dict[str, Measure] | InputError:
+def _measures(scale: Scale) -> dict[str, Measure] | InputError:
     chosen = _chosen_slots()
     offered = [
         slot
@@ -121,16 +137,20 @@ def _measures() -> dict[str, Measure] | InputError:
     state.control(
         st.multiselect, "Measures", "measures", chosen, options=offered, format_func=slot_name, select_all=False
     )
-    settings = {slot: _settings(slot) for slot in chosen}
-    kinds = {slot: available()[slot.partition("-")[0]] for slot in chosen}
-    with_sliders = [slot for slot in chosen if settings[slot]]
+    settings = {slot: _typed_settings(slot, scale) for slot in chosen}
+    with_sliders = [slot for slot in chosen if _kind(slot).parameters()]
     for slot in reversed(with_sliders):  # the newest on top, and open
         with st.expander(slot_name(slot), expanded=slot == with_sliders[-1]):
-            for name, parameter in kinds[slot].parameters().items():
-                _parameter_control(f"{slot}.{name}", name, parameter, settings[slot][name])
+            for name, declared in _kind(slot).parameters().items():
+                parameter = declared.at(scale)
+                value = settings[slot].get(name, parameter.default)
+                if not (declared.minor and value == parameter.default == declared.default):
+                    _parameter_control(f"{slot}.{name}", name, parameter, value)
     st.button("Reset to the paper's values", on_click=state.forget, args=(lambda name: "." in name,), width="stretch")
+    if scale.spread != 1:
+        st.caption(f"These series vary by about {scale.spread:g}, so the paper's values are scaled to that.")
     try:
-        return {slot: kinds[slot](**settings[slot]) for slot in chosen}
+        return {slot: _kind(slot)(**settings[slot]) for slot in chosen}
     except InputError as error:
         return error
 
@@ -164,8 +184,7 @@ def draw(notice: Any, view: str) -> Choices:
             else None
         )
         channels = list(loaded.channels) if isinstance(loaded, Dataset) else []
-        drawn = st.container()
-        slots = _measures()
+        drawn, measures = st.container(), st.container()
         with st.expander(
             "More preparation",
             expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed")),
@@ -190,8 +209,6 @@ def draw(notice: Any, view: str) -> Choices:
                 channel = state.select(
                     "Channel to draw", "channel", range(len(channels)), format_func=channels.__getitem__
                 )
-    if isinstance(slots, InputError):
-        raise slots
     wanted: list[tuple[Any, str, dict[str, Any]]] = [
         (kept, "with_channels", {"channels": kept}),
         (sample, "sampled", {"size": sample, "seed": seed}),
@@ -200,4 +217,9 @@ def draw(notice: Any, view: str) -> Choices:
         (noisy, "distorted", {"kind": "noise", "level": snr, "seed": seed}),
     ]
     steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
-    return Choices(loaded, steps, slots, channel, seed, snr, view)
+    scale = sources.scale_of(loaded, steps) if isinstance(loaded, Dataset) else Scale()
+    with measures:
+        typed = _measures(scale)
+    if isinstance(typed, InputError):
+        raise typed
+    return Choices(loaded, steps, typed, scale, channel, seed, snr, view)

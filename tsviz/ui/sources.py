@@ -9,8 +9,10 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache, cached
 
+from tsviz.classifiers.base import training_scale
 from tsviz.data import Dataset, archive, load, load_named
 from tsviz.errors import InputError
+from tsviz.measures import Scale
 
 UPLOAD = "~upload"
 
@@ -78,6 +80,17 @@ def prepared(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
     recent = st.session_state.setdefault("prepared", LRUCache(2))
     if (key := (data, repr(steps))) not in recent:
         recent[key] = data.replay(steps)
+    return recent[key]
+
+
+def scale_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Scale:
+    """Of the prepared training split. The ordinary scale if preparing fails, which the page then reports."""
+    recent = st.session_state.setdefault("scales", LRUCache(2))
+    if (key := (data, repr(steps))) not in recent:
+        try:
+            recent[key] = training_scale(prepared(data, steps))
+        except InputError:
+            return Scale()
     return recent[key]
 
 

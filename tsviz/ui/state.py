@@ -119,10 +119,10 @@ def select(label: str, name: str, choices: Sequence[Value], default: Value | Non
     return control(st.selectbox, label, name, _one_of(name, choices, default), options=choices, **options)
 
 
-def segments(label: str, name: str, choices: Sequence[str], **options: Any) -> str:
+def segments(label: str, name: str, choices: Sequence[str], default: str | None = None, **options: Any) -> str:
     """For the app's own words only: these labels are Markdown."""
     return control(
-        st.segmented_control, label, name, _one_of(name, choices, None), options=choices, required=True, **options
+        st.segmented_control, label, name, _one_of(name, choices, default), options=choices, required=True, **options
     )
 
 

@@ -24,10 +24,12 @@ _SPLIT = re.compile(r"(?<![a-z])(train|test)(?:ing)?(?![a-z])", re.IGNORECASE)
 
 
 def title(source: Any) -> str:
-    if not is_files(source):
-        return "data"
-    name = PurePosixPath(name_of(source[0] if isinstance(source, list | tuple) else source)).stem
+    name = PurePosixPath(file_name(source)).stem
     return _SPLIT.sub("", name).strip("_- .") or name
+
+
+def file_name(source: Any) -> str:
+    return name_of(source[0] if isinstance(source, list | tuple) else source) if is_files(source) else "data"
 
 
 def address(source: Any) -> Any:
@@ -84,6 +86,8 @@ def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Ra
         )
     whole = combine([train, test], [train_name, test_name])
     whole.in_test = np.arange(len(whole.series)) >= len(train.series)
+    stems = [PurePosixPath(name).stem for name in (train_name, test_name)]
+    whole.named_as_in_archive = stems[0].endswith("_TRAIN") and stems[1].endswith("_TEST")
     return whole
 
 

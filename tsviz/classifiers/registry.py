@@ -1,0 +1,61 @@
+"""A method is a measure, used for nearest neighbours, or a classifier. This finds either from whatever names it."""
+
+import re
+from typing import Any
+
+from tsviz.classifiers.base import REGISTRY, Classifier, Model, Training
+from tsviz.classifiers.external import External, is_estimator
+from tsviz.classifiers.neighbours import NearestNeighbours
+from tsviz.data import as_dataset
+from tsviz.errors import InputError, require_whole, within_memory
+from tsviz.measures import Measure, Scaled
+from tsviz.measures.registry import as_measure_or_scaled
+from tsviz.progress import Progress
+
+Method = Measure | Scaled | Classifier
+
+
+def offered() -> list[str]:
+    return [text for kind in REGISTRY for text in kind.offered()]
+
+
+def as_method(method: Any) -> Method:
+    """From a measure, a classifier, a scikit-learn or aeon estimator, a class of any of these, or text."""
+    if isinstance(method, type) and (issubclass(method, Classifier) or is_estimator(method)):
+        try:
+            method = method()
+        except TypeError as error:
+            raise InputError(f"{method.__name__} needs arguments. Give an instance, not the class.") from error
+    if isinstance(method, Classifier):
+        return method
+    if is_estimator(method):
+        return method.as_method() if hasattr(method, "as_method") else External(method)
+    if isinstance(method, str):
+        if counted := re.fullmatch(r"(\d{1,9})nn-(.+)", method.strip(), re.IGNORECASE):  # such as 3nn-dtw
+            return with_neighbours([counted[2]], int(counted[1]))[0]
+        for kind in REGISTRY:
+            if found := kind.from_text(method.strip()):
+                return found
+    return as_measure_or_scaled(method)
+
+
+def as_classifier(method: Any) -> Classifier:
+    method = as_method(method)
+    return method if isinstance(method, Classifier) else NearestNeighbours(method)
+
+
+def with_neighbours(methods: list[Any], k: int) -> list[Classifier]:
+    """Each as a classifier, and with k neighbours if it decides by neighbours. At k=1, each keeps its own."""
+    require_whole("k", k, 1)
+    classifiers = [as_classifier(method) for method in methods]
+    changed = [each.with_neighbours(k) if k > 1 else each for each in classifiers]
+    if not any(changed):
+        raise InputError(f"k is the number of neighbours, and {classifiers[0].name} has no such setting. Leave out k.")
+    return [new or old for new, old in zip(changed, classifiers, strict=True)]
+
+
+@within_memory
+def fit(data: Any, method: Any, k: int = 1, *, progress: Progress = None) -> Model:
+    """Fit a measure's k-NN, or a classifier, on the training split of a dataset or of anything that `load` reads."""
+    (classifier,) = with_neighbours([method], k)
+    return classifier.learn(Training.of(as_dataset(data)), progress)

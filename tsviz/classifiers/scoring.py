@@ -61,7 +61,7 @@ class Classification(Result):
         truth = np.array(self.data.classes)[self.data.codes[self.data.test]]
         return [
             {"series": int(s), "class": str(a), "predicted": str(b)}
-            for s, a, b in zip(self.data.test, truth, self.predictions, strict=True)
+            for s, a, b in zip(self.data.numbers[self.data.test], truth, self.predictions, strict=True)
         ]
 
     def sentence(self) -> str:

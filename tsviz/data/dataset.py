@@ -34,6 +34,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     origin: dict[str, Any] = field(default_factory=dict)  # the arguments of `load`
     steps: tuple[tuple[str, dict[str, Any]], ...] = ()
+    kept: np.ndarray | None = None  # after sampling: each series' number in the data as loaded
     archive_fingerprint: str | None = None  # as it was loaded, if it is one of the archive's datasets
 
     def __post_init__(self) -> None:
@@ -74,6 +75,11 @@ class Dataset:
     @property
     def test(self) -> np.ndarray:
         return np.flatnonzero(self.in_test)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """What each series is called: its place in the data as loaded, which sampling does not change."""
+        return np.arange(len(self)) if self.kept is None else self.kept
 
     @cached_property
     def classes(self) -> list[str]:
@@ -151,7 +157,7 @@ class Dataset:
         """Such as "series 3 (class 1)"."""
         details = [] if self.names is None else [str(self.names[index])]
         details += [] if self.labels is None else [f"class {self.labels[index]}"]
-        return f"series {index}" + f" ({', '.join(details)})" * bool(details)
+        return f"series {self.numbers[index]}" + (f" ({', '.join(details)})" if details else "")
 
     def summary(self) -> dict[str, Any]:
         lengths, sizes = self.collection.lengths, np.bincount(self.codes)
@@ -223,7 +229,11 @@ class Dataset:
             if getattr(self, name) is not None
         }
         return self._after(
-            "sampled", {"size": int(size), "seed": int(seed)}, collection=self.collection.take(kept), **parts
+            "sampled",
+            {"size": int(size), "seed": int(seed)},
+            collection=self.collection.take(kept),
+            kept=self.numbers[kept],
+            **parts,
         )
 
     def reshuffled(self, seed: int) -> "Dataset":

@@ -31,4 +31,6 @@ def of_study(study: Callable[..., Any]) -> list[str]:
     """The names of the figures that draw a study's result, in the order of their module: the main one first."""
     result, drawn = inspect.signature(study).return_annotation, [globals()[name] for name in __all__]
     own = [figure for figure in drawn if figure.__annotations__["result"] is result]
-    return [figure.__name__ for figure in sorted(own, key=lambda figure: figure.__code__.co_firstlineno)]
+    return [
+        figure.__name__ for figure in sorted(own, key=lambda figure: inspect.unwrap(figure).__code__.co_firstlineno)
+    ]

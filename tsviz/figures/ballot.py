@@ -1,13 +1,13 @@
 """How Vote decides on one series."""
 
-import plotly.graph_objects as go
-
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import class_style, shortened
 from tsviz.studies.ballot import Ballot
 
 
-def votes(result: Ballot) -> go.Figure:
+@drawing
+def votes(result: Ballot) -> Sheet:
     """The weight that each class gathers for one series."""
     sheet, shares = Sheet("Votes", (170,)), result.shares()
     panel = sheet.panel("", "Class", "Share of the vote (%)")
@@ -16,4 +16,4 @@ def votes(result: Ballot) -> go.Figure:
     panel.ticks("x", range(len(shares)), [shortened(label, 16) for label in shares])
     panel.limits((-1, max(len(shares), 2)), (0, 100))
     panel.grid_lines()
-    return sheet.figure()
+    return sheet

@@ -1,18 +1,19 @@
 """Figures of a benchmark."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.benchmarking.ranking import TESTS, Benchmark
 from tsviz.errors import InputError, unknown
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, X_COLOUR, Style, method_styles, shortened
 from tsviz.significance import LEVEL, cliques
 
 _MOST_SCATTERS = 12
 
 
-def critical_difference(result: Benchmark, test: str | None = None) -> go.Figure:
+@drawing
+def critical_difference(result: Benchmark, test: str | None = None) -> Sheet:
     """Mean ranks. A bar joins methods that the test, by default the result's own, cannot tell apart."""
     ranks, test = result.ranks(), test or result.post_hoc
     order, count, styles = ranks.order, len(ranks.methods), method_styles(ranks.methods)
@@ -47,10 +48,11 @@ def critical_difference(result: Benchmark, test: str | None = None) -> go.Figure
     panel.ticks("x", range(1, count + 1), [str(rank) for rank in range(1, count + 1)], 15)
     panel.limits((0.9, count + 0.1 + 0.12 * count * (means[-1] > 0.88 * count)), (foot, -0.6))
     panel.y |= {"showline": False, "ticks": ""}
-    return sheet.figure()
+    return sheet
 
 
-def scatter(result: Benchmark, method: str | None = None) -> go.Figure:
+@drawing
+def scatter(result: Benchmark, method: str | None = None) -> Sheet:
     """One method, by default the best ranked, against each of the next best. A point is a dataset."""
     ranks = result.ranks()
     if method is not None and method not in ranks.methods:
@@ -74,10 +76,11 @@ def scatter(result: Benchmark, method: str | None = None) -> go.Figure:
         )
         panel.limits((low, 102), (low, 102))
         panel.square()
-    return sheet.figure()
+    return sheet
 
 
-def timing(result: Benchmark) -> go.Figure:
+@drawing
+def timing(result: Benchmark) -> Sheet:
     """Mean accuracy against total time, on the datasets that all measured methods finished."""
     accuracies, seconds = result.measured(), result.measured("seconds")
     shared = sorted(set.intersection(*map(set, accuracies.values()))) if accuracies else []
@@ -95,4 +98,4 @@ def timing(result: Benchmark) -> go.Figure:
         panel.markers([time], [100 * accuracy], name, style, 11, legend=True)
     panel.x |= {"type": "log", "exponentformat": "none"}
     panel.grid_lines()
-    return sheet.figure()
+    return sheet

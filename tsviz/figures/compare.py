@@ -1,7 +1,5 @@
 """Figures of alignments: side by side and overlaid."""
 
-import plotly.graph_objects as go
-
 from tsviz.figures.pairs import (
     TIME,
     TIME_X,
@@ -14,6 +12,7 @@ from tsviz.figures.pairs import (
     frame_table,
 )
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import HIGHLIGHT, INK, Style, method_styles, shortened
 from tsviz.results import Row
 from tsviz.studies.compare import Comparison
@@ -25,7 +24,8 @@ def _numbers(row: Row) -> str:
     return f"{distance}\nMean warp {row['mean warp']:.1f}, longest run {row['longest run']}"
 
 
-def alignments(result: Comparison) -> go.Figure:
+@drawing
+def alignments(result: Comparison) -> Sheet:
     """Each measure's links between the two series, above its cost matrix, band and path."""
     sheet, styles = Sheet("Alignments", (155, 195), 3), method_styles(result.measures)
     x, y, shaded = result.pair.x, result.pair.y, result.disagreements()
@@ -36,10 +36,11 @@ def alignments(result: Comparison) -> go.Figure:
             draw_costs(sheet.panel("", TIME_X, TIME_Y), result.shown(name), measure, len(x), len(y), name, styles[name])
         else:
             draw_point_to_point(sheet.panel("", TIME, "Value"), x, y, measure, styles[name])
-    return sheet.figure()
+    return sheet
 
 
-def paths(result: Comparison) -> go.Figure:
+@drawing
+def paths(result: Comparison) -> Sheet:
     """All paths in one chart, shaded where they disagree."""
     sheet, n, m = Sheet("Paths", (340,)), len(result.pair.x), len(result.pair.y)
     panel = sheet.panel("", TIME_X, TIME_Y)
@@ -50,4 +51,4 @@ def paths(result: Comparison) -> go.Figure:
     for name, style in method_styles(result.measures).items():
         draw_path(panel, result.shown(name), name, style, legend=True)
     frame_table(panel, n, m)
-    return sheet.figure()
+    return sheet

@@ -1,17 +1,18 @@
 """What shapeDTW sees at a point."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.figures.pairs import TIME, draw_window
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import (
     method_colour,
 )
 from tsviz.studies.descriptor import Descriptor
 
 
-def descriptors(result: Descriptor) -> go.Figure:
+@drawing
+def descriptors(result: Descriptor) -> Sheet:
     """shapeDTW's descriptor at a point and at its match."""
     sheet, colour, length = (
         Sheet("shapeDTW descriptor", (170, 170), 2),
@@ -42,4 +43,4 @@ def descriptors(result: Descriptor) -> go.Figure:
         panel.limits(y=(1.05 * both.min(), 1.05 * both.max() or 1))
         if hog:
             panel.ticks("x", [3.5, 11.5], ["first half", "second half"])
-    return sheet.figure()
+    return sheet

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.errors import InputError
 from tsviz.figures.overview import class_name
 from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import BLUES, X_COLOUR, Style, class_style, shortened, translucent
 from tsviz.studies.embed import METHODS, Embedding
 from tsviz.wording import brief
@@ -17,7 +17,8 @@ MOST_SELECTED = 12
 _LEGEND_CLASSES, _STYLES, _MATRIX_SIDE = 25, 72, 500
 
 
-def maps(result: Embedding) -> go.Figure:
+@drawing
+def maps(result: Embedding) -> Sheet:
     """One map for each measure, with its scores."""
     sheet, data, method = Sheet("Embedding", (290,), 3), result.data, METHODS[result.method]
     codes, names = data.codes[result.members], [data.describe(index) for index in result.members]
@@ -54,10 +55,11 @@ def maps(result: Embedding) -> go.Figure:
         panel.square()
         for axis in "xy":
             panel.ticks(axis, [], [])
-    return sheet.figure()
+    return sheet
 
 
-def matrices(result: Embedding) -> go.Figure:
+@drawing
+def matrices(result: Embedding) -> Sheet:
     """Each distance matrix, sorted by class. Dark blocks on the diagonal are tight classes."""
     sheet, codes = Sheet("Distance matrices", (270,), 3), result.data.codes[result.members]
     order = np.argsort(codes, kind="stable")
@@ -78,10 +80,11 @@ def matrices(result: Embedding) -> go.Figure:
             panel.ticks(
                 side, starts + counts / 2 - 0.5, [shortened(result.data.classes[place], 6) for place in present], 10
             )
-    return sheet.figure()
+    return sheet
 
 
-def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, channel: int = 0) -> go.Figure:
+@drawing
+def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, channel: int = 0) -> Sheet:
     """Chosen series with their true nearest neighbours under each measure, which a map may misplace."""
     data, sheet, series = result.data, Sheet("Neighbours", (210,), 3), list(series)[:MOST_SELECTED]
     if not series or not np.isin(series, result.members).all():
@@ -113,4 +116,4 @@ def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, chan
             2 if len(series) < 3 else 1,
             legend=True,
         )
-    return sheet.figure()
+    return sheet

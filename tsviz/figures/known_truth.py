@@ -1,7 +1,6 @@
 """Figures of alignments against a known truth."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.figures.pairs import (
     TIME,
@@ -11,11 +10,13 @@ from tsviz.figures.pairs import (
     frame_table,
 )
 from tsviz.figures.sheet import Sheet, for_drawing
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import Style, method_styles, shortened
 from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
 
 
-def truth(result: KnownTruth) -> go.Figure:
+@drawing
+def truth(result: KnownTruth) -> Sheet:
     """Each measure's links to the warped copy, and its path beside the true one."""
     sheet, kept = Sheet("Known truth", (150, 190), 3), for_drawing(result.sources)
     for name, style in method_styles(result.measures).items():
@@ -25,10 +26,11 @@ def truth(result: KnownTruth) -> go.Figure:
         table.line(result.sources[kept], kept, "true path", Style("rgba(125,132,141,0.45)"), 6, legend=True)
         draw_path(table, result.alignments[name], name, style, 1.5)
         frame_table(table, len(result.x), len(result.y))
-    return sheet.figure()
+    return sheet
 
 
-def truth_curves(result: TruthErrors) -> go.Figure:
+@drawing
+def truth_curves(result: TruthErrors) -> Sheet:
     """The error against the strength of the warp."""
     sheet = Sheet("Error against warp")
     panel = sheet.panel("", "Strength of the warp (spread of the log speed)", "Mean error (points)")
@@ -37,4 +39,4 @@ def truth_curves(result: TruthErrors) -> go.Figure:
         panel.band(STRENGTHS, mean - spread, mean + spread, name, style.colour)
         panel.line(STRENGTHS, mean, name, style, markers=True, legend=True)
     panel.grid_lines()
-    return sheet.figure()
+    return sheet

@@ -1,10 +1,10 @@
 """Figures of who classifies best, and of what went wrong."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.figures.heatmaps import annotated_heat
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, INK, Style, method_styles, shortened
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import confusion_cells
@@ -12,7 +12,8 @@ from tsviz.studies.mistake import confusion_cells
 _MOST_CLASSES, _MOST_WRITTEN = 200, 20
 
 
-def standings(result: Leaderboard) -> go.Figure:
+@drawing
+def standings(result: Leaderboard) -> Sheet:
     """Each method's accuracy with its 95% interval, and the published figure where there is one."""
     rows, styles = result.rows(), method_styles(result.methods)
     sheet = Sheet("Leaderboard", (max(90, 28 * len(rows)),))
@@ -28,10 +29,11 @@ def standings(result: Leaderboard) -> go.Figure:
     panel.ticks("y", range(len(rows)), [shortened(row["method"]) for row in rows], 60)
     panel.limits(y=(len(rows) - 0.4, -0.6))
     panel.grid_lines("x")
-    return sheet.figure()
+    return sheet
 
 
-def confusion(result: Leaderboard, method: str | None = None) -> go.Figure:
+@drawing
+def confusion(result: Leaderboard, method: str | None = None) -> Sheet:
     """Counts of true against predicted class. Each cell of mistakes carries a marker that the app lets you click."""
     name = method or result.ranking[0]
     truth, predicted = result.data.codes[result.data.test], result.result(name).predicted
@@ -57,4 +59,4 @@ def confusion(result: Leaderboard, method: str | None = None) -> go.Figure:
     for axis in "xy":
         panel.ticks(axis, range(len(kept)), [shortened(label, 10) for label in classes], 12)
     panel.square()
-    return sheet.figure()
+    return sheet

@@ -1,15 +1,15 @@
 """Why a series was given the wrong class."""
 
-import plotly.graph_objects as go
-
 from tsviz.figures.pairs import TIME, VALUE, draw_links
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, GOOD, Style, shortened
 from tsviz.studies.mistake import Mistake
 from tsviz.wording import brief
 
 
-def neighbours_of_mistake(result: Mistake) -> go.Figure:
+@drawing
+def neighbours_of_mistake(result: Mistake) -> Sheet:
     """The query aligned with its wrong neighbour, and with its nearest right one."""
     sheet = Sheet("Mistake", (220,), 3)
     for side, (pair, alignment) in result.sides.items():
@@ -24,4 +24,4 @@ def neighbours_of_mistake(result: Mistake) -> go.Figure:
             alignment.of_channel(pair.channel),
             Style(GOOD if side == "right" else BAD),
         )
-    return sheet.figure()
+    return sheet

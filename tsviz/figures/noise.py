@@ -1,17 +1,18 @@
 """Figures of accuracy under damage."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.figures.heatmaps import annotated_heat
 from tsviz.figures.pairs import TIME
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import X_COLOUR, Style, method_styles, shortened
 from tsviz.studies.noise import ORIGINAL, Curves
 
 
-def noise_curves(result: Curves) -> go.Figure:
+@drawing
+def noise_curves(result: Curves) -> Sheet:
     """Accuracy against the level of damage. The band spans the repeats."""
     sheet, places = Sheet("Accuracy under distortion", (330,)), np.arange(1 + len(result.cases))
     panel = sheet.panel("", DISTORTIONS[result.cases[0][0]].axis, "Test accuracy (%)")
@@ -21,10 +22,11 @@ def noise_curves(result: Curves) -> go.Figure:
     panel.ticks("x", places, [ORIGINAL, *(f"{level:g}" for _, level in result.cases)])
     panel.limits(x=(-0.3, places[-1] + 0.3))
     panel.grid_lines()
-    return sheet.figure()
+    return sheet
 
 
-def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> go.Figure:
+@drawing
+def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> Sheet:
     """The first test series, clean and damaged."""
     kind, usual = result.cases[len(result.cases) * 2 // 3]
     level, index = usual if level is None else level, int(result.data.test[0])
@@ -35,10 +37,11 @@ def damaged_series(result: Curves, level: float | None = None, channel: int = 0)
         panel.series(values, title, Style(X_COLOUR), 1.2)
         margin = 0.05 * np.ptp(both) or 1
         panel.limits(y=(np.min(both) - margin, np.max(both) + margin))
-    return sheet.figure()
+    return sheet
 
 
-def survival(result: Curves) -> go.Figure:
+@drawing
+def survival(result: Curves) -> Sheet:
     """Accuracy of each method under each distortion."""
     mean = 100 * result.summary()[0]
     sheet = Sheet("Which measure survives which distortion", (max(110, 36 * len(mean)),))
@@ -56,4 +59,4 @@ def survival(result: Curves) -> go.Figure:
         [ORIGINAL, *(f"{kind.capitalize()}\n{level:g}{' dB' * (kind == 'noise')}" for kind, level in result.cases)],
     )
     panel.ticks("y", range(len(mean)), [shortened(name) for name in result.methods])
-    return sheet.figure()
+    return sheet

@@ -1,11 +1,11 @@
 """Figures of the data itself."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.data import Dataset
 from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, Style, class_style, shortened, translucent
 from tsviz.studies.overview import Overview
 
@@ -18,7 +18,8 @@ def class_name(data: Dataset, place: int) -> str:
     return f"Class {shortened(data.classes[place])}" if data.classes else "All series"
 
 
-def balance(result: Overview) -> go.Figure:
+@drawing
+def balance(result: Overview) -> Sheet:
     """How many series each class has in each split."""
     sheet, rows = Sheet("Class balance", (190,)), result.rows()[:MOST_CLASSES]
     panel = sheet.panel(
@@ -31,10 +32,11 @@ def balance(result: Overview) -> go.Figure:
         x=((len(rows) - 1) / 2 - max(3, len(rows) / 2 + 0.1), (len(rows) - 1) / 2 + max(3, len(rows) / 2 + 0.1))
     )
     panel.grid_lines()
-    return sheet.figure()
+    return sheet
 
 
-def series_by_class(result: Overview, first: int = 0) -> go.Figure:
+@drawing
+def series_by_class(result: Overview, first: int = 0) -> Sheet:
     """Some series of each class, for twelve classes from the `first`."""
     data, sheet = result.data, Sheet("Series by class", (150,), 3)
     count = max(1, len(data.classes))
@@ -48,4 +50,4 @@ def series_by_class(result: Overview, first: int = 0) -> go.Figure:
         )
         draw_many(panel, series[1:], "others", Style(translucent(colour, 0.35)))
         draw_many(panel, series[:1], f"series {members[0]}", Style(colour), 1.8)
-    return sheet.figure()
+    return sheet

@@ -1,10 +1,10 @@
 """Figures that show how MPDTW sees a series."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.figures.pairs import TIME, draw_window
 from tsviz.figures.sheet import SCREEN_POINTS, Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import (
     INK,
     SYMBOL_COLOURS,
@@ -18,7 +18,8 @@ from tsviz.studies.patterns import SYMBOLS, Patterns
 _SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(SYMBOL_COLOURS) for edge in (0, 1)]
 
 
-def word(result: Patterns) -> go.Figure:
+@drawing
+def word(result: Patterns) -> Sheet:
     """From a point's window to its word, as in the paper's Fig. 4."""
     sheet, colour = Sheet("Local morphological pattern", (270,), 2), method_colour("MPDTW")
     (times, values), (trend_times, trend, reach) = result.window(), result.trend()
@@ -41,10 +42,11 @@ def word(result: Patterns) -> go.Figure:
     low, high = min(values.min(), centre - reach.max()), max(values.max(), centre + reach.max())
     panel.text(trend_times, trend + 0.08 * (high - low), list(result.word), size=14)
     panel.limits(y=(low - 0.05 * (high - low), high + 0.15 * (high - low) + (high == low)))
-    return sheet.figure()
+    return sheet
 
 
-def symbols(result: Patterns) -> go.Figure:
+@drawing
+def symbols(result: Patterns) -> Sheet:
     """Every point's word as a strip, beside the classic MP and SAX encodings."""
     sheet, x = Sheet("Symbols", (90, 130, 50)), result.pair.x
     times = np.linspace(0, len(x) - 1, min(len(x), SCREEN_POINTS)).round().astype(int)
@@ -61,10 +63,11 @@ def symbols(result: Patterns) -> go.Figure:
         others.key(symbol, Style(colour, "square"))
     for panel in series, strip, others:
         panel.limits(x=(-0.5, len(x) - 0.5))
-    return sheet.figure()
+    return sheet
 
 
-def cost_shares(result: Patterns) -> go.Figure:
+@drawing
+def cost_shares(result: Patterns) -> Sheet:
     """How often each symbol occurs, and how the cost along the path divides into value and shape."""
     sheet = Sheet("Symbol counts and cost", (230,), 2)
     counts = sheet.panel(
@@ -77,4 +80,4 @@ def cost_shares(result: Patterns) -> go.Figure:
     value, shape = np.cumsum(result.value_costs)[steps], np.cumsum(result.shape_costs)[steps]
     costs.line(steps, value, "value", Style("#0072B2"), 2, legend=True)
     costs.line(steps, shape, "shape", Style(method_colour("MPDTW")), 2, legend=True)
-    return sheet.figure()
+    return sheet

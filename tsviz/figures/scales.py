@@ -1,14 +1,14 @@
 """What SIMscl sees in a pair."""
 
-import plotly.graph_objects as go
-
 from tsviz.figures.pairs import TIME, draw_point_to_point
 from tsviz.figures.sheet import SCREEN_POINTS, Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, GOOD, Style, method_colour
 from tsviz.studies.scales import Scales
 
 
-def haar(result: Scales) -> go.Figure:
+@drawing
+def haar(result: Scales) -> Sheet:
     """The Haar approximations at each scale, with their key points and codes."""
     sheet = Sheet("Haar scales", (110,), 3)
     for row, (x, y) in zip(result.rows(), result.scales, strict=True):
@@ -29,14 +29,15 @@ def haar(result: Scales) -> go.Figure:
                 legend=True,
             )
         panel.x["linecolor"] = panel.y["linecolor"] = GOOD if row["match"] else BAD
-    return sheet.figure()
+    return sheet
 
 
-def envelope(result: Scales) -> go.Figure:
+@drawing
+def envelope(result: Scales) -> Sheet:
     """Where x leaves y's envelope. LB_Keogh is the larger of this excess and the reverse."""
     sheet = Sheet("Envelope", (230,))
     panel = sheet.panel(
         f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value"
     )
     draw_point_to_point(panel, result.pair.x, result.pair.y, result.measure, Style(method_colour("SIMscl")))
-    return sheet.figure()
+    return sheet

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import plotly.graph_objects as go
-
 from tsviz.figures.pairs import (
     TIME,
     TIME_X,
@@ -14,13 +12,15 @@ from tsviz.figures.pairs import (
     frame_table,
 )
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import FAINT, Style, escaped, method_styles
 from tsviz.studies.pairs import longest_run
 from tsviz.studies.scrub import Scrub
 from tsviz.wording import brief
 
 
-def scrubber(result: Scrub) -> go.Figure:
+@drawing
+def scrubber(result: Scrub) -> Sheet:
     """The alignment with a slider of its own, which runs in the browser."""
     x, y, name = result.pair.x, result.pair.y, result.measure.name
     style, current = method_styles([name])[name], getattr(result.measure, result.parameter)
@@ -79,4 +79,5 @@ def scrubber(result: Scrub) -> go.Figure:
         "transition": {"duration": 0},
         "minorticklen": 0,
     }
-    return sheet.figure(frames, sliders=[slider], showlegend=False)
+    sheet.frames, sheet.layout = frames, {"sliders": [slider], "showlegend": False}
+    return sheet

@@ -266,13 +266,16 @@ class Sheet:
         self.panels: list[Panel] = []
         self.traces: list[dict[str, Any]] = []
         self.in_legend: set[str] = set()
+        self.frames: list[dict[str, Any]] = []  # of an animation
+        self.layout: dict[str, Any] = {}  # whatever else Plotly's layout should have
 
     def panel(self, title: str = "", x: str = "", y: str = "") -> Panel:
         """The next panel: down its group, and then on to the next group."""
         self.panels.append(Panel(self, len(self.panels) + 1, title, x, y))
         return self.panels[-1]
 
-    def figure(self, frames: Sequence[dict[str, Any]] = (), **layout: Any) -> go.Figure:
+    def figure(self) -> go.Figure:
+        frames, layout = self.frames, dict(self.layout)
         stack = len(self.heights)
         columns = min(self.per_row, -(-len(self.panels) // stack))
         cells = [(k // stack // columns * stack + k % stack, k // stack % columns) for k in range(len(self.panels))]

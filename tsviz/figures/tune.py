@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from tsviz.errors import InputError
 from tsviz.figures.heatmaps import annotated_heat
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, Style, class_style, method_styles, shortened
 from tsviz.studies.tune import Tuning
 
@@ -30,7 +30,8 @@ def _best_over_others(result: Tuning, names: list[str]) -> dict[tuple[Any, ...],
     return best
 
 
-def tuning_curves(result: Tuning) -> go.Figure:
+@drawing
+def tuning_curves(result: Tuning) -> Sheet:
     """Accuracy against each parameter, the others at their best, for each dataset and their mean."""
     if not result.parameters:
         raise InputError(f"{result.best.name} has no parameter to plot. Choose another measure.")
@@ -64,10 +65,11 @@ def tuning_curves(result: Tuning) -> go.Figure:
             panel.grid_lines()
             if named:
                 panel.ticks("x", places, values)
-    return sheet.figure()
+    return sheet
 
 
-def tuning_grid(result: Tuning) -> go.Figure:
+@drawing
+def tuning_grid(result: Tuning) -> Sheet:
     """Mean accuracy over the first two parameters."""
     if len(result.parameters) < 2:
         raise InputError("A heatmap needs two parameters. Tune one more.")
@@ -91,4 +93,4 @@ def tuning_grid(result: Tuning) -> go.Figure:
                 axis, range(len(values)), [value if isinstance(value, str) else f"{value:g}" for value in values]
             )
         panel.limits(y=(-0.5, len(ys) - 0.5))
-    return sheet.figure()
+    return sheet

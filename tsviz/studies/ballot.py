@@ -39,7 +39,7 @@ class Ballot(Result):
                 "votes for": self.data.classes[self.data.codes[neighbour]],
                 "weight": voter.weight,
                 "leave-one-out accuracy": voter.accuracy,
-                "neighbour": int(neighbour),
+                "neighbour": int(self.data.numbers[neighbour]),
                 "distance": float(distance),
             }
             for voter, neighbour, distance in zip(self.voters, self.neighbours, self.distances, strict=True)

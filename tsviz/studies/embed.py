@@ -58,7 +58,10 @@ class Embedding(Result):
         ]
 
     def details(self) -> dict[str, Any]:
-        return {"series": self.members, "points": {name: each.points for name, each in self.maps.items()}}
+        return {
+            "series": self.data.numbers[self.members],
+            "points": {name: each.points for name, each in self.maps.items()},
+        }
 
     def sentence(self) -> str:
         count = len(self.members)

@@ -51,7 +51,7 @@ class Mistake(Result):
 
     def rows(self) -> list[Row]:
         return [
-            {"neighbour": side, "series": pair.indices[1], "distance": alignment.distance}
+            {"neighbour": side, "series": int(pair.data.numbers[pair.indices[1]]), "distance": alignment.distance}
             for side, (pair, alignment) in self.sides.items()
         ]
 

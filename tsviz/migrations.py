@@ -62,6 +62,10 @@ def recipe_from_format_1(fields: dict[str, Any]) -> tuple[dict[str, Any], list[s
         data["rough fingerprint"] = data.pop("fingerprint")
     if fields["study"] == "tune":
         arguments["measure"], arguments["grid"] = _literal_tuning(arguments["measure"], arguments["grid"])
+    if fields["study"] == "scrub":
+        measure, name = as_measure(arguments["measure"]), arguments["parameter"]
+        declared = measure.parameter(name)
+        arguments["values"] = sorted({getattr(measure, name), *declared.grid, *declared.spread(36)})
     if fields["study"] == "benchmark":
         arguments["post_hoc"] = options.get("test", "wilcoxon")
         arguments["split_seeds"] = list(range(arguments["seed"] + 1, arguments["seed"] + arguments["resamples"]))

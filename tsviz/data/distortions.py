@@ -42,8 +42,19 @@ def _positions(series: Collection) -> np.ndarray:
     return np.arange(series.offsets[-1]) - series.per_point(series.offsets[:-1])
 
 
+def _with_noise(series: Collection, snr: float, draw: np.ndarray) -> np.ndarray:
+    return series.values + moments(series)[1] * 10 ** (-snr / 20) * draw
+
+
+def noise_on_some(series: Collection, members: np.ndarray, seed: int) -> Callable[[float], Collection]:
+    """A function of the SNR, which gives these members exactly as adding noise to all series would."""
+    draw = Collection(np.random.default_rng(seed).normal(size=series.values.shape), series.offsets).take(members)
+    some = series.take(members)
+    return lambda snr: Collection(_with_noise(some, snr, draw.values), some.offsets)
+
+
 def _noise(series: Collection, snr: float, random: Generator) -> np.ndarray:
-    return series.values + moments(series)[1] * 10 ** (-snr / 20) * random.normal(size=series.values.shape)
+    return _with_noise(series, snr, random.normal(size=series.values.shape))
 
 
 def _shift(series: Collection, strength: float, random: Generator) -> np.ndarray:

@@ -16,6 +16,7 @@ from tsviz.figures.source import drawing
 from tsviz.figures.theme import HIGHLIGHT, INK, Style, method_styles, shortened
 from tsviz.results import Row
 from tsviz.studies.compare import Comparison
+from tsviz.studies.pairs import point_of
 from tsviz.wording import brief
 
 
@@ -25,22 +26,23 @@ def _numbers(row: Row) -> str:
 
 
 @drawing
-def alignments(result: Comparison) -> Sheet:
-    """Each measure's links between the two series, above its cost matrix, band and path."""
+def alignments(result: Comparison, point: int | None = None) -> Sheet:
+    """Each measure's links between the two series, above its cost matrix, band and path. `point` of x is marked."""
     sheet, styles = Sheet("Alignments", (155, 195), 3), method_styles(result.measures)
     x, y, shaded = result.pair.x, result.pair.y, result.disagreements()
     for row, (name, measure) in zip(result.rows(), result.measures.items(), strict=True):
-        links = sheet.panel(f"{shortened(name, 44)}\n{_numbers(row)}", TIME, VALUE)
-        draw_links(links, x, y, result.shown(name), styles[name], shaded if measure.elastic else None)
+        links = sheet.panel(f"{shortened(name, 80)}\n{_numbers(row)}", TIME, VALUE)
+        draw_links(links, x, y, result.shown(name), styles[name], shaded if measure.elastic else None, name)
         if measure.elastic:
             draw_costs(sheet.panel("", TIME_X, TIME_Y), result.shown(name), measure, len(x), len(y), name, styles[name])
         else:
             draw_point_to_point(sheet.panel("", TIME, "Value"), x, y, measure, styles[name])
+    sheet.pin(None if point is None else point_of(result.pair, point))
     return sheet
 
 
 @drawing
-def paths(result: Comparison) -> Sheet:
+def paths(result: Comparison, point: int | None = None) -> Sheet:
     """All paths in one chart, shaded where they disagree."""
     sheet, n, m = Sheet("Paths", (340,)), len(result.pair.x), len(result.pair.y)
     panel = sheet.panel("", TIME_X, TIME_Y)
@@ -51,4 +53,5 @@ def paths(result: Comparison) -> Sheet:
     for name, style in method_styles(result.measures).items():
         draw_path(panel, result.shown(name), name, style, legend=True)
     frame_table(panel, n, m)
+    sheet.pin(None if point is None else point_of(result.pair, point))
     return sheet

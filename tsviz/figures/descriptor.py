@@ -40,7 +40,7 @@ def descriptors(result: Descriptor) -> Sheet:
             "Size",
         )
         panel.bars(np.arange(len(described)), described, f"descriptor of {name}", colour)
-        panel.limits(y=(1.05 * both.min(), 1.05 * both.max() or 1))
+        panel.limits((-0.8, len(described) - 0.2), (1.05 * both.min(), 1.05 * both.max() or 1))
         if hog:
             panel.ticks("x", [3.5, 11.5], ["first half", "second half"])
     return sheet

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
 from tsviz.figures.overview import class_name
 from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
-from tsviz.figures.theme import BLUES, X_COLOUR, Style, class_style, shortened, translucent
+from tsviz.figures.theme import BLUES, SELECTED, Style, class_style, shortened, translucent
 from tsviz.studies.embed import METHODS, Embedding
 from tsviz.wording import brief
 
-MOST_SELECTED = 12
+MOST_DRAWN = 12
+_MOST_CROSSED = 3
 _LEGEND_CLASSES, _STYLES, _MATRIX_SIDE = 25, 72, 500
 
 
 @drawing
-def maps(result: Embedding) -> Sheet:
-    """One map for each measure, with its scores."""
+def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
+    """One map for each measure, with its scores. The `selected` series are ringed."""
     sheet, data, method = Sheet("Embedding", (290,), 3), result.data, METHODS[result.method]
     codes, names = data.codes[result.members], [data.describe(index) for index in result.members]
     size = 8 if len(codes) < 120 else 6 if len(codes) < 600 else 4
@@ -29,7 +31,7 @@ def maps(result: Embedding) -> Sheet:
         )
         accuracy = "n/a" if found.accuracy is None else f"{found.accuracy:.1%}"
         title = (
-            f"{shortened(name, 44)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, "
+            f"{shortened(name, 80)}\nLeave-one-out accuracy {accuracy}\nSilhouette {silhouette}, "
             f"trustworthiness {trust}"
         )
         panel = sheet.panel(title, f"{method} 1", f"{method} 2")
@@ -43,10 +45,12 @@ def maps(result: Embedding) -> Sheet:
                 label,
                 class_style(place),
                 size,
-                result.members[at],
+                data.numbers[result.members[at]],
                 hover=[names[k] for k in at],
                 legend=legend,
             )
+        if len(ringed := found.points[result.places_of(selected)]):
+            panel.markers(*ringed.T, "selected", Style(SELECTED, "circle-open"), size + 7, hover=False, legend=True)
         middle, reach = (
             (found.points.max(axis=0) + found.points.min(axis=0)) / 2,
             0.54 * np.ptp(found.points, axis=0).max() or 1,
@@ -59,10 +63,11 @@ def maps(result: Embedding) -> Sheet:
 
 
 @drawing
-def matrices(result: Embedding) -> Sheet:
+def matrices(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
     """Each distance matrix, sorted by class. Dark blocks on the diagonal are tight classes."""
     sheet, codes = Sheet("Distance matrices", (270,), 3), result.data.codes[result.members]
-    order = np.argsort(codes, kind="stable")
+    order, side = result.by_class, len(codes)
+    marked = np.flatnonzero(np.isin(order, result.places_of(selected)))
     shown = np.linspace(0, len(order) - 1, min(len(order), _MATRIX_SIDE)).round().astype(int)
     present, starts, counts = np.unique(codes[order], return_index=True, return_counts=True)
     near_is_dark = [[1 - place, colour] for place, colour in reversed(BLUES)]
@@ -71,49 +76,47 @@ def matrices(result: Embedding) -> Sheet:
         limits = tuple(np.quantile(distances, (0.02, 0.95)))
         axis = "Series, by class" if result.data.classes else "Series"
         panel = sheet.panel(
-            f"{shortened(name, 44)}\nFrom {brief(limits[0])} (dark) to {brief(limits[1])} (light)", axis, axis
+            f"{shortened(name, 80)}\nFrom {brief(limits[0])} (dark) to {brief(limits[1])} (light)", axis, axis
         )
         panel.heat(distances, "distance", near_is_dark, limits, shown, shown)
-        panel.limits((-0.5, len(order) - 0.5), (len(order) - 0.5, -0.5))
+        margin = -0.5 - 0.04 * side * bool(len(marked))
+        if len(marked):  # a few series get their whole row and column, and many a tick each
+            end, style = side - 0.5 if len(marked) <= _MOST_CROSSED else -0.5, Style(SELECTED)
+            panel.segments(margin, marked, end, marked, "selected", style, legend=True)
+            panel.segments(marked, margin, marked, end, "selected", style)
+        panel.limits((margin, side - 0.5), (side - 0.5, margin))
         panel.square()
-        for side in "xy" if result.data.classes else "":
+        for which in "xy" if result.data.classes else "":
             panel.ticks(
-                side, starts + counts / 2 - 0.5, [shortened(result.data.classes[place], 6) for place in present], 10
+                which, starts + counts / 2 - 0.5, [shortened(result.data.classes[place], 6) for place in present], 10
             )
     return sheet
 
 
 @drawing
 def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, channel: int = 0) -> Sheet:
-    """Chosen series with their true nearest neighbours under each measure, which a map may misplace."""
-    data, sheet, series = result.data, Sheet("Neighbours", (210,), 3), list(series)[:MOST_SELECTED]
-    if not series or not np.isin(series, result.members).all():
+    """Chosen series with their true nearest neighbours under each measure, which a map may misplace.
+
+    Of many, a stratified sample is drawn; the score is that of all.
+    """
+    data, sheet, chosen = result.data, Sheet("Neighbours", (210,), 3), np.array(series, np.intp)
+    if not len(chosen) or not np.isin(chosen, result.members).all():
         raise InputError("Choose series that are on the map.")
-    positions = np.searchsorted(result.members, series)
+    drawn = stratified_sample(data.codes[chosen], len(chosen), MOST_DRAWN, 0)
     for name, found in result.maps.items():
-        near = result.members[found.neighbours(positions, k)]
-        alike = f"{(data.codes[near] == data.codes[series][:, None]).sum()} of {near.size} share the class"
-        listing = (
-            f"Nearest: {', '.join(map(str, near[0]))}" if len(series) == 1 else f"The {near.shape[1]} nearest to each"
-        )
-        panel = sheet.panel(f"{shortened(name, 44)}\n{listing}" + f"; {alike}" * bool(data.classes), TIME, "Value")
-        others = np.setdiff1d(near, series)
-        for place in np.unique(data.codes[others]):
-            lines = [data.collection[index][channel] for index in others[data.codes[others] == place]]
-            draw_many(
-                panel,
-                lines,
-                class_name(data, place),
-                Style(translucent(class_style(place).colour, 0.8)),
-                1.2,
-                legend=True,
-            )
-        draw_many(
-            panel,
-            [data.collection[index][channel] for index in series],
-            "chosen",
-            Style(X_COLOUR),
-            2 if len(series) < 3 else 1,
-            legend=True,
-        )
+        near = result.members[found.neighbours(result.places_of(chosen), k)]
+        lines = [shortened(name, 80), f"The {near.shape[1]} nearest to each"]
+        if len(chosen) == 1:
+            lines[1] = f"Nearest: {', '.join(map(str, data.numbers[near[0]]))}"
+        if data.classes:
+            lines[1] += f"; {(data.codes[near] == data.codes[chosen][:, None]).sum()} of {near.size} share the class"
+        panel = sheet.panel("\n".join(lines), TIME, "Value")
+        for members, role, width, opacity in (
+            (np.setdiff1d(near[drawn], chosen[drawn]), "neighbour", 1, 0.5),
+            (chosen[drawn], "chosen", 2.6 if len(drawn) < 3 else 1.5, 1),
+        ):
+            for place in np.unique(data.codes[members]):
+                values = [data.collection[index][channel] for index in members[data.codes[members] == place]]
+                style = Style(translucent(class_style(place).colour, opacity))
+                draw_many(panel, values, f"{class_name(data, place)}, {role}", style, width, legend=True)
     return sheet

@@ -20,7 +20,7 @@ def truth(result: KnownTruth) -> Sheet:
     """Each measure's links to the warped copy, and its path beside the true one."""
     sheet, kept = Sheet("Known truth", (150, 190), 3), for_drawing(result.sources)
     for name, style in method_styles(result.measures).items():
-        links = sheet.panel(f"{shortened(name, 44)}\nMean error {result.error(name):.2f} points", TIME, VALUE)
+        links = sheet.panel(f"{shortened(name, 80)}\nMean error {result.error(name):.2f} points", TIME, VALUE)
         draw_links(links, result.x, result.y, result.alignments[name], style)
         table = sheet.panel("", "Time in the original (points)", "Time in the copy (points)")
         table.line(result.sources[kept], kept, "true path", Style("rgba(125,132,141,0.45)"), 6, legend=True)

@@ -1,13 +1,14 @@
 """Figures of who classifies best, and of what went wrong."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tsviz.figures.heatmaps import annotated_heat
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
-from tsviz.figures.theme import BAD, INK, Style, method_styles, shortened
+from tsviz.figures.theme import BAD, INK, SELECTED, Style, method_styles, shortened
 from tsviz.studies.leaderboard import Leaderboard
-from tsviz.studies.mistake import confusion_cells
 
 _MOST_CLASSES, _MOST_WRITTEN = 200, 20
 
@@ -32,19 +33,25 @@ def standings(result: Leaderboard) -> Sheet:
     return sheet
 
 
-@drawing
-def confusion(result: Leaderboard, method: str | None = None) -> Sheet:
-    """Counts of true against predicted class. Each cell of mistakes carries a marker that the app lets you click."""
-    name = method or result.ranking[0]
+def drawn_classes(result: Leaderboard, name: str) -> np.ndarray:
+    """The rows and columns of the confusion matrix, as places among the classes. Of very many, the most confused."""
     truth, predicted = result.data.codes[result.data.test], result.result(name).predicted
     involved = np.bincount(np.r_[truth, predicted], np.tile(truth != predicted, 2), len(result.data.classes))
-    kept = np.sort(np.argsort(-involved, kind="stable")[:_MOST_CLASSES])
+    return np.sort(np.argsort(-involved, kind="stable")[:_MOST_CLASSES])
+
+
+@drawing
+def confusion(result: Leaderboard, method: str | None = None, cell: Sequence[str] | None = None) -> Sheet:
+    """Counts of true against predicted class. `cell`, a true and a predicted class, is outlined."""
+    name = method or result.ranking[0]
+    truth, predicted = result.data.codes[result.data.test], result.result(name).predicted
+    kept = drawn_classes(result, name)
     inside = np.isin(truth, kept) & np.isin(predicted, kept)
     counts = np.zeros((len(kept),) * 2, int)
     np.add.at(counts, (np.searchsorted(kept, truth[inside]), np.searchsorted(kept, predicted[inside])), 1)
     sheet, classes = Sheet("Confusion matrix", (300,)), [result.data.classes[place] for place in kept]
     panel = sheet.panel(
-        shortened(name, 44) + f", the {len(kept)} most confused classes" * (len(kept) < len(involved)),
+        shortened(name, 80) + f", the {len(kept)} most confused classes" * (len(kept) < len(result.data.classes)),
         "Predicted class",
         "True class",
     )
@@ -52,10 +59,11 @@ def confusion(result: Leaderboard, method: str | None = None) -> Sheet:
     annotated_heat(panel, counts, texts, "series", (0, counts.max()))
     rows, columns = np.nonzero(counts * (1 - np.eye(len(kept), dtype=int)))
     hover = [f"{counts[a, b]} of class {classes[a]} taken for {classes[b]}" for a, b in zip(rows, columns, strict=True)]
-    cells = confusion_cells(result.data, kept[rows], kept[columns])
-    panel.markers(
-        columns, rows, "mistakes", Style(BAD, "square-open"), min(28, max(4, 230 / len(kept))), cells, hover=hover
-    )
+    panel.markers(columns, rows, "mistakes", Style(BAD, "square-open"), min(28, max(4, 230 / len(kept))), hover=hover)
+    if cell is not None and all(label in classes for label in cell):
+        row, column = map(classes.index, cell)
+        across, up = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) * 0.48
+        panel.line(column + across, row + up, "chosen cell", Style(SELECTED), 3, hover=False)
     for axis in "xy":
         panel.ticks(axis, range(len(kept)), [shortened(label, 10) for label in classes], 12)
     panel.square()

@@ -4,22 +4,26 @@ import numpy as np
 
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.figures.heatmaps import annotated_heat
-from tsviz.figures.pairs import TIME
+from tsviz.figures.pairs import TIME, padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
-from tsviz.figures.theme import X_COLOUR, Style, method_styles, shortened
+from tsviz.figures.theme import HIGHLIGHT, X_COLOUR, Style, method_styles, shortened
 from tsviz.studies.noise import ORIGINAL, Curves
 
 
 @drawing
-def noise_curves(result: Curves) -> Sheet:
-    """Accuracy against the level of damage. The band spans the repeats."""
+def noise_curves(result: Curves, level: float | None = None) -> Sheet:
+    """Accuracy against the level of damage. The band spans the repeats, and `level` is marked."""
     sheet, places = Sheet("Accuracy under distortion", (330,)), np.arange(1 + len(result.cases))
     panel = sheet.panel("", DISTORTIONS[result.cases[0][0]].axis, "Test accuracy (%)")
     for (name, style), mean, low, high in zip(method_styles(result.methods).items(), *result.summary(), strict=True):
         panel.band(places, 100 * low, 100 * high, name, style.colour)
         panel.line(places, 100 * mean, name, style, markers=True, legend=True)
-    panel.ticks("x", places, [ORIGINAL, *(f"{level:g}" for _, level in result.cases)])
+    panel.limits(y=padded(100 * np.nanmin(result.accuracies), 100 * np.nanmax(result.accuracies)))
+    for place, (_, tried) in enumerate(result.cases, 1):
+        if tried == level:
+            panel.boxes([(place - 0.2, place + 0.2)], *panel.y["range"], "the example", HIGHLIGHT, legend=True)
+    panel.ticks("x", places, [ORIGINAL, *(f"{tried:g}" for _, tried in result.cases)])
     panel.limits(x=(-0.3, places[-1] + 0.3))
     panel.grid_lines()
     return sheet
@@ -28,11 +32,13 @@ def noise_curves(result: Curves) -> Sheet:
 @drawing
 def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> Sheet:
     """The first test series, clean and damaged."""
-    kind, usual = result.cases[len(result.cases) * 2 // 3]
+    kind, usual = result.example
     level, index = usual if level is None else level, int(result.data.test[0])
     sheet = Sheet("A clean and a damaged series", (118, 118))
     both = [data.collection[index][channel] for data in (result.data, result.data.distorted(kind, level, result.seed))]
-    for title, values in zip((f"Series {index}", f"{DISTORTIONS[kind].axis}: {level:g}"), both, strict=True):
+    for title, values in zip(
+        (f"Series {result.data.numbers[index]}", f"{DISTORTIONS[kind].axis}: {level:g}"), both, strict=True
+    ):
         panel = sheet.panel(title, TIME, "Value")
         panel.series(values, title, Style(X_COLOUR), 1.2)
         margin = 0.05 * np.ptp(both) or 1

@@ -49,5 +49,5 @@ def series_by_class(result: Overview, first: int = 0) -> Sheet:
             shortened(data.channels[result.channel].replace("value", "Value")),
         )
         draw_many(panel, series[1:], "others", Style(translucent(colour, 0.35)))
-        draw_many(panel, series[:1], f"series {members[0]}", Style(colour), 1.8)
+        draw_many(panel, series[:1], f"series {data.numbers[members[0]]}", Style(colour), 1.8)
     return sheet

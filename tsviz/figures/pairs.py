@@ -3,15 +3,22 @@
 import numpy as np
 
 from tsviz.engine.sweep import band_limits
-from tsviz.figures.sheet import SCREEN_POINTS, Panel, for_drawing, joined
+from tsviz.figures.sheet import SCREEN_POINTS, Panel, Track, for_drawing, joined
 from tsviz.figures.theme import HIGHLIGHT, INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
 from tsviz.measures import Alignment, Measure
 from tsviz.series import resample
+from tsviz.studies.pairs import matched_span
 
 TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
 VALUE = "Value (x raised)"
 _LINKS = 90
 _MARKER_PEN = "rgba(240,200,30,0.5)"
+
+
+def padded(low: float, high: float, below: float = 0.08, above: float = 0.08) -> tuple[float, float]:
+    """An axis' range with some room at both ends, even around a constant."""
+    span = (high - low) or 1
+    return low - below * span, high + above * span
 
 
 def _spread(count: int, most: int) -> np.ndarray:
@@ -25,6 +32,7 @@ def draw_links(
     alignment: Alignment,
     style: Style,
     shaded: list[tuple[int, int]] | None = None,
+    name: str = "",
 ) -> None:
     """x above y, with a line for some of the matches. Merges and splits are dotted, and skipped points crossed out."""
     height = max(np.ptp(x), np.ptp(y)) or 1.0
@@ -55,13 +63,29 @@ def draw_links(
             )
     panel.series(x, "x", Style(X_COLOUR), raised=raised)
     panel.series(y, "y", Style(X_COLOUR))
-    for side, (name, values) in enumerate((("x", x + raised), ("y", y))):
-        skipped = alignment.path[np.isin(alignment.kinds, (f"skip {name}", "skip both")), side]
+    for side, (which, values) in enumerate((("x", x + raised), ("y", y))):
+        skipped = alignment.path[np.isin(alignment.kinds, (f"skip {which}", "skip both")), side]
         if len(skipped := skipped[_spread(len(skipped), 3 * _LINKS)]):
             panel.markers(skipped, values[skipped], "skipped", Style("#D55E00", "x"), 5, legend=True)
     middles = y.min() + np.ptp(y) / 2, x.min() + np.ptp(x) / 2 + raised
     panel.ticks("y", middles, ["y", "x"])
     panel.limits(y=(low, high), x=(-0.5, max(len(x), len(y)) - 0.5))
+
+    def follow(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        first, last = matched_span(alignment, points)
+        on_x = np.array([points, x[points] + raised])
+        ends = [np.where(end < 0, on_x, [end, y[end]]) for end in (first, last)]
+        across, up = np.stack([ends[0], on_x, ends[1]], axis=-1)
+        return across, up, _matches_in_words(points, first, last)
+
+    panel.tracks.append(Track(name, style.colour, follow))
+
+
+def _matches_in_words(points: np.ndarray, first: np.ndarray, last: np.ndarray) -> list[str]:
+    return [
+        f"x {point} → " + ("no match" if a < 0 else f"y {a}" if a == b else f"y {a} to {b}")
+        for point, a, b in zip(points.tolist(), first.tolist(), last.tolist(), strict=True)
+    ]
 
 
 def draw_path(
@@ -77,6 +101,19 @@ def draw_path(
         values=alignment.costs[kept],
         legend=legend,
     )
+
+    def follow(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Up from the axis of x to the path, and across to the axis of y."""
+        first, last = matched_span(alignment, points)
+        edge = np.full(len(points), -0.5)
+        across, up = np.column_stack((points, points, points, edge)), np.column_stack((edge, last, first, first))
+        return (
+            np.where(first[:, None] < 0, points[:, None], across),
+            up.clip(-0.5),
+            _matches_in_words(points, first, last),
+        )
+
+    panel.tracks.append(Track(name, style.colour, follow))
 
 
 def frame_table(panel: Panel, n: int, m: int) -> None:
@@ -105,15 +142,19 @@ def draw_costs(panel: Panel, alignment: Alignment, measure: Measure, n: int, m: 
 
 
 def draw_point_to_point(panel: Panel, x: np.ndarray, y: np.ndarray, measure: Measure, style: Style) -> None:
-    """Both series on one time axis, with their gap, or with y's envelope where the measure has one."""
-    x, y = (resample(values, max(len(x), len(y))) for values in (x, y))
-    kept = for_drawing(x)
-    low, high = measure.envelope(y) if hasattr(measure, "envelope") else (y, y)
+    """Both series on one time axis, with their gap; or with the envelope that the other series leaves further."""
+    series = {"x": resample(x, max(len(x), len(y))), "y": resample(y, max(len(x), len(y)))}
+    outer, low, high = series["x"], series["y"], series["y"]
     if hasattr(measure, "envelope"):
-        panel.band(kept, low[kept], high[kept], "envelope of y", Y_COLOUR, 0.3, legend=True)
-    panel.band(kept, x[kept], np.clip(x, low, high)[kept], "difference", style.colour, 0.4)
-    panel.series(y, "y", Style(X_COLOUR, dash="dot"), 1.3, legend=True)
-    panel.series(x, "x", Style(X_COLOUR), legend=True)
+        sides = {name: (series[other], *measure.envelope(series[name])) for name, other in ("yx", "xy")}
+        name = max(sides, key=lambda name: ((sides[name][0] - np.clip(*sides[name])) ** 2).sum())
+        outer, low, high = sides[name]
+        kept = for_drawing(outer)
+        panel.band(kept, low[kept], high[kept], f"envelope of {name}", Y_COLOUR, 0.3, legend=True)
+    kept = for_drawing(outer)
+    panel.band(kept, outer[kept], np.clip(outer, low, high)[kept], "difference", style.colour, 0.4)
+    panel.series(series["y"], "y", Style(X_COLOUR, dash="dot"), 1.3, legend=True)
+    panel.series(series["x"], "x", Style(X_COLOUR), legend=True)
 
 
 def draw_many(
@@ -139,3 +180,4 @@ def draw_window(panel: Panel, values: np.ndarray, name: str, point: int, first: 
     )
     panel.series(values, name, Style(X_COLOUR))
     panel.markers([point], [values[point]], "the point", Style(colour), 9)
+    panel.limits((-0.5, len(values) - 0.5), padded(values.min(), values.max()))

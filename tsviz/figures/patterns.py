@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tsviz.figures.pairs import TIME, draw_window
-from tsviz.figures.sheet import SCREEN_POINTS, Sheet
+from tsviz.figures.pairs import TIME, draw_window, padded
+from tsviz.figures.sheet import SCREEN_POINTS, Panel, Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import (
     INK,
@@ -12,36 +12,76 @@ from tsviz.figures.theme import (
     Y_COLOUR,
     Style,
     method_colour,
+    translucent,
 )
 from tsviz.studies.patterns import SYMBOLS, Patterns
+from tsviz.wording import brief
 
+_MOST_LETTERS = 25
+_MEANINGS = (
+    "steeply below",
+    "below, by just ε",
+    "gently below",
+    "level",
+    "gently above",
+    "above, by just ε",
+    "steeply above",
+)
 _SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(SYMBOL_COLOURS) for edge in (0, 1)]
+
+
+def _draw_spelling(panel: Panel, result: Patterns, of_match: bool, colour: str) -> None:
+    """A window around its point. The axis fits the values and not ε, or a flat stretch would show nothing."""
+    (times, values), (trend_times, trend, reach) = result.window(of_match), result.trend(of_match)
+    middle, letters = len(times) // 2, result.match_word if of_match else result.word
+    offsets, trend_offsets = times - times[middle], trend_times - times[middle]
+    rises, trend_rises = values - values[middle], trend - values[middle]
+    low, high = padded(rises.min(), rises.max(), above=0.25)
+    panel.band(trend_offsets, np.maximum(-reach, low), np.minimum(reach, high), "slopes within ±ε", colour, legend=True)
+    panel.segments(offsets[0], 0, offsets[-1], 0, "level of the point", Style(INK, dash="dot"))
+    panel.line(offsets, rises, "window", Style(Y_COLOUR), 1.2, legend=True)
+    panel.line(trend_offsets, trend_rises, "Haar trend", Style("#0072B2"), markers=True, legend=True)
+    panel.markers([0], [0], "the point", Style(colour), 9, legend=True)
+    if len(letters) <= _MOST_LETTERS:
+        panel.text(trend_offsets, np.full(len(letters), high - 0.07 * (high - low)), list(letters), size=13)
+    panel.limits((offsets[0] - 1, offsets[-1] + 1), (low, high))
+
+
+def _draw_words(panel: Panel, result: Patterns, colour: str) -> None:
+    """Both words on the ladder of all seven letters, which is also their key."""
+    places, rungs = np.arange(1, len(result.codes) + 1), range(-3, 4)
+    edge = places[-1] + 0.5
+    for rung, shade in zip(rungs, SYMBOL_COLOURS, strict=True):
+        panel.boxes([(0.5, edge)], rung - 0.5, rung + 0.5, "letter", translucent(shade, 0.22))
+    panel.text([edge] * len(rungs), rungs, [f"\u2002{each}" for each in _MEANINGS], position="middle right", size=11)
+    panel.line(
+        places, result.y_codes[:, result.match], "word of y", Style(X_COLOUR, dash="dot"), markers=True, legend=True
+    )
+    panel.line(places, result.codes[:, result.point], "word of x", Style(colour), markers=True, legend=True)
+    panel.ticks("y", rungs, list(SYMBOLS))
+    panel.ticks("x", places, list(map(str, places)), 6)
+    panel.limits((0.5, 0.5 + 1.6 * len(places)), (-3.5, 3.5))
 
 
 @drawing
 def word(result: Patterns) -> Sheet:
-    """From a point's window to its word, as in the paper's Fig. 4."""
-    sheet, colour = Sheet("Local morphological pattern", (270,), 2), method_colour("MPDTW")
-    (times, values), (trend_times, trend, reach) = result.window(), result.trend()
-    centre = result.pair.x[result.point]
-    draw_window(
-        sheet.panel(f"Point {result.point} and its window", TIME, "Value"),
-        result.pair.x,
-        "x",
-        result.point,
-        times[0],
-        len(times),
-        colour,
-    )
-    panel = sheet.panel(f'Its word: "{result.word}"' if len(trend) <= 32 else "Its word", TIME, "Value")
-    panel.band(trend_times, centre - reach, centre + reach, "slopes within ±ε", colour, legend=True)
-    panel.segments(times[0], centre, times[-1], centre, "level of the point", Style(INK, dash="dot"))
-    panel.line(times, values, "window", Style(Y_COLOUR), 1.2, legend=True)
-    panel.line(trend_times, trend, "Haar trend", Style("#0072B2", "square"), markers=True, legend=True)
-    panel.markers([result.point], [centre], "the point", Style(colour), 9, legend=True)
-    low, high = min(values.min(), centre - reach.max()), max(values.max(), centre + reach.max())
-    panel.text(trend_times, trend + 0.08 * (high - low), list(result.word), size=14)
-    panel.limits(y=(low - 0.05 * (high - low), high + 0.15 * (high - low) + (high == low)))
+    """From a point's window to its word, as in the paper's Fig. 4, beside the point of y that it is matched with."""
+    sheet, colour = Sheet("Local morphological pattern", (95, 190), 3), method_colour("MPDTW")
+    length = result.measure.length
+    sides = ("x", result.pair.x, result.point, result.word), ("y", result.pair.y, result.match, result.match_word)
+    for name, values, point, letters in sides:
+        whole = sheet.panel(f"Point {point} of {name}", TIME, "Value")
+        draw_window(whole, values, name, point, point - length // 2, length, colour)
+        title = f'Its word: "{letters}"' if len(letters) <= _MOST_LETTERS else "Its word"
+        _draw_spelling(sheet.panel(title, "Points from it", "Value, less its own"), result, name == "y", colour)
+    costs = result.match_value_cost, result.match_shape_cost
+    panel = sheet.panel(f"This match costs {brief(sum(costs))}", "", "Cost")
+    for place, (cost, shade) in enumerate(zip(costs, ("#0072B2", colour), strict=True)):
+        panel.boxes([(place - 0.25, place + 0.25)], 0, cost, "cost", shade)
+    panel.text([0, 1], costs, list(map(brief, costs)), position="top center")
+    panel.ticks("x", [0, 1], ["value", "shape"])
+    panel.limits((-0.6, 1.6), padded(0, max(costs), 0, 0.35))
+    _draw_words(sheet.panel("Both words", "Place in the word", "Letter"), result, colour)
     return sheet
 
 

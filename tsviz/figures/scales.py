@@ -34,7 +34,7 @@ def haar(result: Scales) -> Sheet:
 
 @drawing
 def envelope(result: Scales) -> Sheet:
-    """Where x leaves y's envelope. LB_Keogh is the larger of this excess and the reverse."""
+    """Where one series leaves the other's envelope, in the direction that gives LB_Keogh."""
     sheet = Sheet("Envelope", (230,))
     panel = sheet.panel(
         f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value"

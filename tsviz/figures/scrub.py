@@ -14,6 +14,7 @@ from tsviz.figures.pairs import (
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import FAINT, Style, escaped, method_styles
+from tsviz.measures import label
 from tsviz.studies.pairs import longest_run
 from tsviz.studies.scrub import Scrub
 from tsviz.wording import brief
@@ -26,15 +27,18 @@ def scrubber(result: Scrub) -> Sheet:
     style, current = method_styles([name])[name], getattr(result.measure, result.parameter)
     symbol, rows = result.measure.parameter(result.parameter).symbol or result.parameter, result.rows()
 
+    default = result.measure.parameter(result.parameter).default  # so that the title leaves it to the slider
+    title = label(result.measure.replace(**{result.parameter: default}))
+
     def draw(value: Any) -> Sheet:
         sheet, alignment = Sheet("Scrub", (270,), 2), result.alignments[value].of_channel(result.pair.channel)
-        draw_links(sheet.panel(name, TIME, VALUE), x, y, alignment, style)
+        draw_links(sheet.panel(title, TIME, VALUE), x, y, alignment, style)
         table = sheet.panel("Path", TIME_X, TIME_Y)
         table.segments(0, 0, len(x) - 1, len(y) - 1, "no warping", Style(FAINT))
         draw_path(table, alignment, "path", style)
         frame_table(table, len(x), len(y))
         row = rows[list(result.alignments).index(value)]
-        lines = f"Distance {brief(row['distance'])}", f"Mean warp {row['mean warp']:.1f}"
+        lines = f"{symbol} = {value}", f"Distance {brief(row['distance'])}", f"Mean warp {row['mean warp']:.1f}"
         words = "\n".join(f"\u2002{line}" for line in (*lines, f"Longest run {longest_run(alignment)}"))
         table.text([0], [0.97 * (len(y) - 1)], [words], position="bottom right")
         return sheet

@@ -4,16 +4,17 @@ Traces are plain dicts, as Plotly's validation takes longer than the computation
 `layout.meta` records the grid, so that an export can lay the panels out again for paper.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from tsviz.figures.layout import FULL_WIDTH, placed
 from tsviz.figures.theme import FAINT, INK, Style, escaped, translucent
 
 SCREEN_POINTS = 2000
-_TITLE_LINE, _BELOW, _GAP = 18, 58, 0.08
 
 
 def for_drawing(values: np.ndarray, most: int = SCREEN_POINTS) -> np.ndarray:
@@ -44,9 +45,19 @@ def _array(values: Any) -> np.ndarray:
     return np.asarray(values, float)
 
 
+@dataclass(frozen=True)
+class Track:
+    """Where a panel shows a point of x. `follow` gives, for some points, a line each as x and y, and a text each."""
+
+    measure: str
+    colour: str
+    follow: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, list[str]]]
+
+
 class Panel:
     def __init__(self, sheet: "Sheet", number: int, title: str, x: str, y: str) -> None:
         self._sheet, self.title = sheet, title
+        self.tracks: list[Track] = []
         self.suffix = str(number) if number > 1 else ""
         common = {
             "zeroline": False,
@@ -100,7 +111,7 @@ class Panel:
         values: Any = None,
         **options: Any,
     ) -> None:
-        """`values` are further numbers, one a point, for the CSV."""
+        """`values` are further numbers, one a point, for programs that read the figure."""
         options |= {} if values is None else {"customdata": _array(values)}
         line, marker = (
             {"color": style.colour, "width": width, "dash": style.dash},
@@ -274,62 +285,34 @@ class Sheet:
         self.panels.append(Panel(self, len(self.panels) + 1, title, x, y))
         return self.panels[-1]
 
+    def pin(self, point: int | None) -> None:
+        """Mark where each panel sends this point of x."""
+        for panel in self.panels if point is not None else ():
+            for track in panel.tracks:
+                x, y, _ = track.follow(np.array([point]))
+                panel.line(x[0], y[0], "pinned point", Style(track.colour), 2.2, markers=True, hover=False)
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return {
+            "title": escaped(self.title),
+            "heights": self.heights,
+            "columns": min(self.per_row, -(-len(self.panels) // len(self.heights))),
+            "panels": [escaped(panel.title) for panel in self.panels],
+            "legend": sorted(self.in_legend),
+        }
+
     def figure(self) -> go.Figure:
-        frames, layout = self.frames, dict(self.layout)
-        stack = len(self.heights)
-        columns = min(self.per_row, -(-len(self.panels) // stack))
-        cells = [(k // stack // columns * stack + k % stack, k // stack % columns) for k in range(len(self.panels))]
-        lines = np.zeros(cells[-1][0] + 1, int)
-        for (row, _), panel in zip(cells, self.panels, strict=True):
-            lines[row] = max(lines[row], len(panel.title.splitlines()))
-        heights = np.resize(self.heights, len(lines))
-        bottoms = np.cumsum(heights + lines * _TITLE_LINE + _BELOW) - _BELOW - lines[0] * _TITLE_LINE
-        total, width = int(bottoms[-1]), (1 + _GAP) / columns
-        annotations = []
-        for (row, column), panel in zip(cells, self.panels, strict=True):
-            bottom = 1 - float(bottoms[row]) / total
-            layout[f"xaxis{panel.suffix}"] = panel.x | {"domain": [column * width, min(1, (column + 1) * width - _GAP)]}
-            layout[f"yaxis{panel.suffix}"] = panel.y | {
-                "domain": [bottom, min(1, bottom + float(heights[row]) / total)]
-            }
-            if panel.title:
-                heading, *rest = escaped(panel.title).split("<br>")
-                place = {
-                    "xref": f"x{panel.suffix} domain",
-                    "yref": f"y{panel.suffix} domain",
-                    "x": 0,
-                    "y": 1,
-                    "xanchor": "left",
-                    "yanchor": "bottom",
-                }
-                text = "<br>".join([f"<b>{heading}</b>", *rest])
-                annotations.append({"text": text, "showarrow": False, "align": "left", "font": {"size": 12}, **place})
-        top = int(lines[0]) * _TITLE_LINE + 12
-        legend = 22 * -(-sum(len(name) + 9 for name in self.in_legend) // 140)
-        bottom_margin = _BELOW - 10 + legend + 70 * bool(frames)
         layout = {
             "template": {},
-            "height": total + top + bottom_margin,
-            "margin": {"l": 62, "r": 16, "t": top, "b": bottom_margin},
-            "annotations": annotations,
             "barmode": "overlay",
             "hovermode": "closest",
             "hoverlabel": {"namelength": -1},
-            "legend": {
-                "orientation": "h",
-                "x": 0,
-                "xanchor": "left",
-                "y": -(_BELOW - 10) / total,
-                "yanchor": "top",
-                "title": {"text": ""},
-            },
             "showlegend": bool(self.in_legend),
-            "meta": {
-                "title": escaped(self.title),
-                "heights": self.heights,
-                "columns": columns,
-                "panels": [escaped(panel.title) for panel in self.panels],
-            },
-            **layout,
+            "meta": self.meta,
+            **{f"xaxis{panel.suffix}": panel.x for panel in self.panels},
+            **{f"yaxis{panel.suffix}": panel.y for panel in self.panels},
+            **self.layout,
         }
-        return go.Figure({"data": self.traces, "layout": layout, "frames": list(frames)}, _validate=False)
+        parts = {"data": self.traces, "layout": placed(layout, FULL_WIDTH), "frames": self.frames}
+        return go.Figure(parts, _validate=False)

@@ -9,6 +9,7 @@ INK = "#7d848d"
 FAINT = "rgba(125,132,141,0.22)"
 X_COLOUR, Y_COLOUR = "#6f7883", "#9aa1a9"
 HIGHLIGHT = "rgba(240,210,50,0.25)"
+SELECTED = "#E0218A"
 GOOD, BAD = "#009E73", "#D55E00"
 SHADE: list[list[Any]] = [[0, "rgba(110,125,145,0.03)"], [1, "rgba(110,125,145,0.8)"]]
 BLUES: list[list[Any]] = [[0, "#f1f6fb"], [0.5, "#7fb6dc"], [1, "#08519c"]]

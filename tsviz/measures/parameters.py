@@ -7,8 +7,11 @@ from typing import Any, get_args
 
 import numpy as np
 
+from tsviz.engine.sweep import band_limits
 from tsviz.errors import InputError
 from tsviz.measures.units import SPREAD_LIMITS, Scale, Unit
+
+_MOST_STOPS = 50
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Parameter:
     concave: bool
     unit: Unit
     relative_to: str  # another parameter, which changes what this one's value means
+    finest: float  # the least value above 0 that a slider stops at, if its effect spans orders of magnitude
+    share_of_length: bool
     minor: bool  # left out of the measure's text, and out of the app, while it has its default
 
     def suited(self, value: Any, scale: Scale) -> Any:
@@ -73,6 +78,32 @@ class Parameter:
         steps = np.unique(np.round(np.linspace(0, (high - low) / self.step, count)))
         return [type(self.default)(float(f"{low + self.step * step:.14g}")) for step in steps]
 
+    def stops(self, scale: Scale, length: int) -> list[Any]:
+        """Where its slider stops, for series of this scale and length: closest together where its effect is."""
+        if self.choices:
+            return list(self.choices)
+        if self.share_of_length:
+            radii = {math.ceil(each) for each in _round_numbers(1, length)} | {0, length}
+            values = [_share_for(radius, length) for radius in radii]
+        elif self.finest:
+            values = [self.slider[0], *_round_numbers(self.finest, self.slider[1]), self.slider[1], *self.grid]
+        else:
+            values = [*self.spread(_MOST_STOPS), *self.grid]
+        return sorted({type(self.default)(self.suited(value, scale)) for value in (*values, self.default)})
+
+
+def _round_numbers(low: float, high: float) -> list[float]:
+    """From low to high by a roughly constant factor."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    digits = (1, 1.5, 2, 3, 5, 7) if len(decades) > 3 else (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+    return [value for decade in decades for each in digits if low <= (value := float(f"{each}e{decade}")) <= high]
+
+
+def _share_for(radius: int, length: int) -> float:
+    """The shortest number that gives this radius."""
+    shares = (math.floor(radius / length * 10**digits + 1e-9) / 10**digits for digits in range(12))
+    return next(share for share in shares if band_limits(length, length, share)[1] == radius)
+
 
 def param(
     default: Any,
@@ -89,12 +120,15 @@ def param(
     concave: bool = False,
     unit: Unit = "none",
     relative_to: str = "",
+    finest: float = 0,
+    share_of_length: bool = False,
     minor: bool = False,
 ) -> Any:
     """Declare a field of a measure. The default's type (float, int or str) is the parameter's.
 
     `slider` is the range that the app offers, and `grid` the values that `tune` tries, the preferred first.
     `concave` promises that the distance is concave in this parameter, which lets a sweep skip most pairs.
+    With `finest`, the slider's stops grow by a factor from that value, and not by `step`.
     `unit` says that it is a "difference" of values, a "squared" one, or a "level". Its default, slider and grid
     are then declared for z-normalised data, and follow the data's scale wherever tsviz picks the value.
     """
@@ -131,6 +165,7 @@ def window_param(default: float = 1.0, *, tuned: bool = False) -> Any:
     return param(
         default,
         within=(0, 1),
+        share_of_length=True,
         grid=(0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.3, 0.5, 1) if tuned else (),
         help="How far in time a point may look for its match, as a share of the length; 1 is no limit",
     )

@@ -12,7 +12,7 @@ from tsviz.series import Collection, moments
 Unit = Literal["none", "difference", "squared", "level"]
 SPREAD_LIMITS = 1e-40, 1e40  # so that squares of scaled values stay finite
 _ORDINARY_SPREAD = 0.5, 1.5  # z-normalised data stays within this, even under noise at 0 dB
-_MOST_SERIES = 2000
+_MOST_VALUES, _LEAST_SERIES = 100_000, 20
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,17 @@ class Scale:
     level: float = 0.0
 
     @staticmethod
+    def judged_by(series: Collection) -> np.ndarray:
+        """Evenly spaced series, few enough that the scale is found at once."""
+        count = min(len(series), max(_LEAST_SERIES, len(series) * _MOST_VALUES // series.values.size))
+        return np.linspace(0, len(series) - 1, count).round().astype(np.intp)
+
+    @staticmethod
     def of(series: Collection) -> "Scale":
-        if len(series) > _MOST_SERIES:
-            series = series.take(np.linspace(0, len(series) - 1, _MOST_SERIES).astype(np.intp))
+        return Scale.of_all(series.take(Scale.judged_by(series)))
+
+    @staticmethod
+    def of_all(series: Collection) -> "Scale":
         means, deviations = (each[:, series.offsets[:-1]] for each in moments(series))
         unbiased = deviations * np.sqrt(series.lengths / np.maximum(series.lengths - 1, 1))
         # Constant series differ only in their levels.

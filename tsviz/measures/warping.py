@@ -76,6 +76,7 @@ class MPDTW(Warping):
         at_least=0,
         slider=(0.005, 0.3),
         step=0.005,
+        finest=0.001,
         grid=(0.045, 0.015, 0.15),
         symbol="ε",
         help="Slope that counts as steep",
@@ -89,6 +90,7 @@ class MPDTW(Warping):
         help="Weight of shape against value",
         concave=True,
         step=0.002,
+        finest=1e-6,
         relative_to="scale",
     )
     length: int = param(
@@ -146,6 +148,7 @@ class WDTW(Warping):
         at_least=0,
         slider=(0, 1),
         grid=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1),
+        finest=0.001,
         help="How sharply the weight rises",
     )
 
@@ -165,6 +168,7 @@ class ADTW(Warping):
         at_least=0,
         slider=(0, 5),
         grid=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
+        finest=1e-5,
         help="Fee for a warping step",
         unit="squared",
         concave=True,

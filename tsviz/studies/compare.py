@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
@@ -26,10 +27,18 @@ class Comparison(Result):
     def shown(self, name: str) -> Alignment:
         return self.alignments[name].of_channel(self.pair.channel)
 
+    def with_measures(self, measures: list[Measure], resolution: int) -> "Comparison":
+        """The same pair under other measures. Those that did not change are not aligned again."""
+        known = {measure.spec: self.alignments[name] for name, measure in self.measures.items()}
+        named = labelled(measures)
+        alignments = {name: known.get(each.spec) or self.pair.align(each, resolution) for name, each in named.items()}
+        return Comparison(self.pair, named, alignments)
+
     @property
     def tolerance(self) -> int:
         return max(2, round(_DISAGREEMENT * len(self.pair.y)))
 
+    @cached_property
     def _apart(self) -> np.ndarray | None:
         times = [
             matched_times(self.shown(name), len(self.pair.x))
@@ -40,7 +49,7 @@ class Comparison(Result):
 
     def disagreements(self) -> list[tuple[int, int]]:
         """The stretches of x, first and last point, on which the paths lie more than `tolerance` apart."""
-        apart = self._apart()
+        apart = self._apart
         points = np.flatnonzero([] if apart is None else apart)
         stretches = np.split(points, np.flatnonzero(np.diff(points) > self.tolerance / 2) + 1)
         return [(int(stretch[0]), int(stretch[-1])) for stretch in stretches if len(stretch)]
@@ -62,7 +71,7 @@ class Comparison(Result):
 
     def sentence(self) -> str:
         first, second = (self.pair.data.describe(index) for index in self.pair.indices)
-        apart, subject = self._apart(), f"For {first} and {second} of {self.pair.data.name}"
+        apart, subject = self._apart, f"For {first} and {second} of {self.pair.data.name}"
         stretched = len(self.pair.x) != len(self.pair.y) and not all(
             measure.elastic for measure in self.measures.values()
         )

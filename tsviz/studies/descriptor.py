@@ -1,16 +1,18 @@
 """What shapeDTW sees at a point, and at its match."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tsviz.measures import ShapeDTW
+from tsviz.measures import Alignment, ShapeDTW
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
-from tsviz.studies.pairs import Pair, measure_of_kind, point_of
+from tsviz.studies.pairs import Pair, measure_of_kind, middle_step, point_of
 from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
@@ -20,9 +22,27 @@ class Descriptor(Result):
     pair: Pair
     measure: ShapeDTW
     point: int
-    match: int  # in y
-    of_x: np.ndarray
-    of_y: np.ndarray
+    alignment: Alignment
+
+    def at(self, point: int) -> "Descriptor":
+        return dataclasses.replace(self, point=point)
+
+    @property
+    def match(self) -> int:
+        """The point of y that the path matches with `point`; of several, the middle one."""
+        return int(self.alignment.path[middle_step(self.alignment, self.point), 1])
+
+    def _described(self, values: np.ndarray, point: int) -> np.ndarray:
+        around = values.take(point + np.arange(-self.measure.length, self.measure.length + 1), mode="clip")
+        return self.measure.values(Collection.single(around)).values[:, self.measure.length]
+
+    @cached_property
+    def of_x(self) -> np.ndarray:
+        return self._described(self.pair.x, self.point)
+
+    @cached_property
+    def of_y(self) -> np.ndarray:
+        return self._described(self.pair.y, self.match)
 
     def rows(self) -> list[Row]:
         return [
@@ -50,10 +70,4 @@ def descriptor(
 ) -> Descriptor:
     """shapeDTW's descriptor at a point, and at the point that it is matched with."""
     chosen, shape = Pair.of(data, pair, channel), measure_of_kind(measure, ShapeDTW)
-    point, path = point_of(chosen, point), chosen.align(shape).path
-    match = int(np.median(path[path[:, 0] == point, 1]))
-    of_x, of_y = (
-        shape.values(Collection.single(values)).values[:, at].copy()
-        for values, at in ((chosen.x, point), (chosen.y, match))
-    )
-    return Descriptor(chosen, shape, point, match, of_x, of_y)
+    return Descriptor(chosen, shape, point_of(chosen, point), chosen.align(shape))

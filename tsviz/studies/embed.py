@@ -1,5 +1,6 @@
 """Each measure's distance matrix as a map, with scores that keep the picture honest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
@@ -45,6 +46,16 @@ class Embedding(Result):
     maps: dict[str, Map]
     method: str
     perplexity: float
+
+    def places_of(self, series: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Where these series of the dataset are among `members`. Those that are not on the map are left out."""
+        wanted = np.asarray(series, np.intp)
+        return np.searchsorted(self.members, wanted[np.isin(wanted, self.members)])
+
+    @property
+    def by_class(self) -> np.ndarray:
+        """Places among `members`, in the order of a matrix's rows."""
+        return np.argsort(self.data.codes[self.members], kind="stable")
 
     def rows(self) -> list[Row]:
         return [

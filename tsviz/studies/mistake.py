@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.data import Dataset
 from tsviz.errors import unknown
 from tsviz.measures import Alignment, Measure, label
 from tsviz.progress import Progress, stages
@@ -17,23 +16,14 @@ from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 
-def confusion_cells(data: Dataset, truth: Any, predicted: Any) -> Any:
-    """One number for each cell of the confusion matrix."""
-    return truth * len(data.classes) + predicted
-
-
-def list_mistakes(board: Leaderboard, name: str, cells: Sequence[int] = ()) -> list[Row]:
-    """One method's mistakes, in these cells if any are given, and which of the other methods get each right."""
+def list_mistakes(board: Leaderboard, name: str, cell: Sequence[str] | None = None) -> list[Row]:
+    """One method's mistakes, and which of the other methods get each right. `cell` is a true and a predicted class."""
     result = board.result(name)
     hits, rows = {other: each.correct for other, each in board.results.items()}, result.rows()
-    inside = (
-        np.isin(confusion_cells(board.data, board.data.codes[board.data.test], result.predicted), cells)
-        if cells
-        else True
-    )
     return [
         rows[place] | {"right under": ", ".join(other for other in hits if hits[other][place])}
-        for place in np.flatnonzero(~result.correct & inside)
+        for place in np.flatnonzero(~result.correct)
+        if cell is None or [rows[place]["class"], rows[place]["predicted"]] == list(cell)
     ]
 
 

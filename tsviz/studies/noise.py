@@ -34,6 +34,11 @@ class Curves(Result):
     seed: int
     test_only: bool
 
+    @property
+    def example(self) -> tuple[str, float]:
+        """A case that is harsh enough to see."""
+        return self.cases[len(self.cases) * 2 // 3]
+
     def summary(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The mean, least and greatest accuracy over the repeats done so far."""
         done = np.ma.masked_invalid(self.accuracies)

@@ -96,3 +96,17 @@ def point_of(pair: Pair, point: int | None) -> int:
     if point >= len(pair.x):
         raise InputError(f"The series has no point {point}. Choose from 0 to {len(pair.x) - 1}.")
     return point
+
+
+def matched_span(alignment: Alignment, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last point of y that each of these points of x is matched with; -1 where it has no match."""
+    rows, columns = alignment.path[~np.char.startswith(alignment.kinds, "skip")].T
+    first, end = np.searchsorted(rows, points), np.searchsorted(rows, points, "right")
+    columns, unmatched = np.append(columns, -1), first == end
+    return columns[np.where(unmatched, -1, first)], columns[np.where(unmatched, -1, end - 1)]
+
+
+def middle_step(alignment: Alignment, point: int) -> int:
+    """Of the steps that match this point of x, the middle one."""
+    first, end = np.searchsorted(alignment.path[:, 0], [point, point + 1])
+    return int(first + end - 1) // 2

@@ -1,5 +1,6 @@
 """What MPDTW sees in a series: a word for each point."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -13,11 +14,16 @@ from tsviz.measures.descriptors import local_patterns
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
-from tsviz.studies.pairs import Pair, measure_of_kind, point_of
+from tsviz.studies.pairs import Pair, measure_of_kind, middle_step, point_of
 from tsviz.studies.registry import OneMeasure, study
+from tsviz.wording import brief
 
 SYMBOLS = "abcdefg"
 _SATURATED, _NEGLIGIBLE = 0.95, 0.01
+
+
+def _spelled(codes: np.ndarray) -> str:
+    return "".join(SYMBOLS[code + 3] for code in codes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,31 +32,54 @@ class Patterns(Result):
     measure: MPDTW
     point: int
     codes: np.ndarray  # (length / 2, points) of x
+    y_codes: np.ndarray
     alignment: Alignment
-    value_costs: np.ndarray
+    value_costs: np.ndarray  # of each step of the path, over all channels
+    shape_costs: np.ndarray
+
+    def at(self, point: int) -> "Patterns":
+        return dataclasses.replace(self, point=point)
+
+    @property
+    def _step(self) -> int:
+        return middle_step(self.alignment, self.point)
+
+    @property
+    def match(self) -> int:
+        """The point of y that the path matches with `point`; of several, the middle one."""
+        return int(self.alignment.path[self._step, 1])
 
     @property
     def word(self) -> str:
-        return "".join(SYMBOLS[code + 3] for code in self.codes[:, self.point])
+        return _spelled(self.codes[:, self.point])
 
-    def window(self) -> tuple[np.ndarray, np.ndarray]:
-        """The times and values around the point."""
-        times = self.point + np.arange(self.measure.length) - self.measure.length // 2
-        return times, self.pair.x.take(times, mode="clip")
+    @property
+    def match_word(self) -> str:
+        return _spelled(self.y_codes[:, self.match])
 
-    def trend(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    @property
+    def match_value_cost(self) -> float:
+        return float(self.value_costs[self._step])
+
+    @property
+    def match_shape_cost(self) -> float:
+        return float(self.shape_costs[self._step])
+
+    def window(self, of_match: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """The times and values around the point, or around its match."""
+        values, centre = (self.pair.y, self.match) if of_match else (self.pair.x, self.point)
+        times = centre + np.arange(self.measure.length) - self.measure.length // 2
+        return times, values.take(times, mode="clip")
+
+    def trend(self, of_match: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The Haar trend's times and values, and how far from the point's value each must lie to be steep."""
-        times, values = (each.reshape(-1, 2).mean(axis=1) for each in self.window())
+        times, values = (each.reshape(-1, 2).mean(axis=1) for each in self.window(of_match))
         steps = np.maximum(1, np.abs(np.arange(1, len(times) + 1) - (len(times) + 1) // 2))
         return times, values, steps * self.measure.epsilon
 
     @property
     def shares(self) -> np.ndarray:
         return np.bincount(self.codes.ravel() + 3, minlength=len(SYMBOLS)) / self.codes.size
-
-    @property
-    def shape_costs(self) -> np.ndarray:
-        return np.maximum(self.alignment.costs - self.value_costs, 0)
 
     @property
     def shape_share(self) -> float:
@@ -85,8 +114,10 @@ class Patterns(Result):
         return [{"symbol": symbol, "share": float(share)} for symbol, share in zip(SYMBOLS, self.shares, strict=True)]
 
     def sentence(self) -> str:
-        share = f"shape makes {self.shape_share:.1%} of the cost along the path to y"
-        return f'Point {self.point} is spelled "{self.word}", and {share}.'
+        return (
+            f'Point {self.point} of x, "{self.word}", is matched with point {self.match} of y, "{self.match_word}": '
+            f"that costs {brief(self.match_value_cost)} for value and {brief(self.match_shape_cost)} for shape."
+        )
 
 
 @study()
@@ -103,7 +134,13 @@ def patterns(
     chosen, mpdtw = Pair.of(data, pair, channel), measure_of_kind(measure, MPDTW)
     alignment = chosen.align(mpdtw)
     x, y = (data.collection[index][:, side] for index, side in zip(chosen.indices, alignment.path.T, strict=True))
-    codes = local_patterns(Collection.single(chosen.x), mpdtw.epsilon, mpdtw.length)
-    return Patterns(
-        chosen, mpdtw, point_of(chosen, point), codes, alignment, mpdtw.value_weight * ((x - y) ** 2).sum(axis=0)
+    x_codes, y_codes = (
+        local_patterns(Collection.single(data.collection[index]), mpdtw.epsilon, mpdtw.length)
+        for index in chosen.indices
     )
+    value_costs = mpdtw.value_weight * ((x - y) ** 2).sum(axis=0)
+    apart = x_codes[:, alignment.path[:, 0]] - y_codes[:, alignment.path[:, 1]]
+    shape_costs = mpdtw.alpha * (apart**2).sum(axis=0, dtype=float)
+    drawn = slice(chosen.channel * mpdtw.length // 2, (chosen.channel + 1) * mpdtw.length // 2)
+    point = point_of(chosen, point)
+    return Patterns(chosen, mpdtw, point, x_codes[drawn], y_codes[drawn], alignment, value_costs, shape_costs)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tsviz.classifiers.base import training_scale
+from tsviz.errors import InputError
 from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
@@ -45,13 +46,17 @@ def scrub(
     parameter: str = "alpha",
     pair: Sequence[int] | None = None,
     channel: int | str = 0,
+    values: Sequence[Any] | None = None,
     *,
     progress: Progress = None,
 ) -> Scrub:
-    """Align one pair at many values of one parameter."""
+    """Align one pair at many values of one parameter, by default where the app's slider stops."""
     chosen = Pair.of(data, pair, channel)
-    declared = measure.parameter(parameter).at(training_scale(data))
-    values = sorted({getattr(measure, parameter), *declared.grid, *declared.spread(36)})
+    if values is None:
+        stops = measure.parameter(parameter).stops(training_scale(data), max(len(chosen.x), len(chosen.y)))
+        values = sorted({getattr(measure, parameter), *stops})
+    elif getattr(measure, parameter, None) not in values:
+        raise InputError(f"values must hold the measure's own {parameter}, where the slider starts.")
     settings = measure.variants([{parameter: value} for value in values])
     return Scrub(
         chosen,

@@ -143,21 +143,9 @@ def param(
         1 + even if isinstance(default, int) else 10 ** math.floor(math.log10((slider[1] - slider[0]) / 50))
     )
     parameter = Parameter(
-        default,
-        low,
-        high,
-        even,
-        choices,
-        slider,
-        step,
-        grid or choices,
-        symbol,
-        help,
-        concave,
-        unit,
-        relative_to,
-        minor,
-    )
+        default, low, high, even, choices, slider, step, grid or choices, symbol, help, concave,
+        unit=unit, relative_to=relative_to, finest=finest, share_of_length=share_of_length, minor=minor,
+    )  # fmt: skip
     return field(default=default, metadata={"parameter": parameter})
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.data.distortions import distorted, read_at, warp_map
 from tsviz.data.splits import stratified_sample
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
@@ -25,6 +26,13 @@ class KnownTruth(Result):
     sources: np.ndarray  # the time in x from which each point of y was taken
     measures: dict[str, Measure]
     alignments: dict[str, Alignment]
+    data: Dataset
+    series: int  # x's position in `data`
+    channel: int
+    strength: float
+    rescale: float
+    snr: float | None
+    seed: int
 
     def error(self, name: str) -> float:
         """The mean distance, in points of x, between where y's points are matched and where they came from."""
@@ -66,13 +74,19 @@ def known_truth(
     if snr is not None:
         y = distorted(Collection.single(y), "noise", snr, int(random.integers(1 << 31))).values
     alignments = {name: named[name].align(x, y).of_channel(shown) for name, _ in stages(list(named), progress)}
-    return KnownTruth(x[shown], y[shown], sources, named, alignments)
+    return KnownTruth(x[shown], y[shown], sources, named, alignments, data, series, shown, strength, rescale, snr, seed)
 
 
 @dataclass(frozen=True, eq=False)
 class TruthErrors(Result):
     measures: dict[str, Measure]
     errors: np.ndarray  # (measures, strengths, series)
+    data: Dataset
+    members: np.ndarray  # the series' positions in `data`
+    channel: int
+    rescale: float
+    snr: float | None
+    seed: int
 
     def rows(self) -> list[Row]:
         return [
@@ -104,15 +118,12 @@ def truth_errors(
     progress: Progress = None,
 ) -> TruthErrors:
     """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
-    named = labelled(measures)
-    cases = [
-        (strength, int(series))
-        for strength in STRENGTHS
-        for series in stratified_sample(data.labels, len(data), count, seed)
-    ]
+    named, members = labelled(measures), stratified_sample(data.labels, len(data), count, seed)
+    cases = [(strength, int(series)) for strength in STRENGTHS for series in members]
     found = (
         known_truth(data, measures, series, strength, rescale, snr, seed, channel)
         for (strength, series), _ in stages(cases, progress)
     )
     errors = np.array([[each.error(name) for name in named] for each in found])
-    return TruthErrors(named, errors.T.reshape(len(named), len(STRENGTHS), -1))
+    errors = errors.T.reshape(len(named), len(STRENGTHS), -1)
+    return TruthErrors(named, errors, data, members, data.channel_index(channel), rescale, snr, seed)

@@ -11,7 +11,7 @@ from tsviz.classifiers.grids import Grid, settings_to_try, varied
 from tsviz.classifiers.scoring import score
 from tsviz.classifiers.tuned import as_tunable
 from tsviz.classifiers.validation import best_of, leave_one_out
-from tsviz.data import as_dataset
+from tsviz.data import Dataset, as_dataset
 from tsviz.errors import InputError
 from tsviz.measures import Measure, Scale, Scaled
 from tsviz.measures.labels import describe_settings
@@ -23,7 +23,7 @@ from tsviz.wording import counted
 
 @dataclass(frozen=True, eq=False)
 class Tuning(Result):
-    datasets: list[str]
+    data: list[Dataset]
     parameters: list[str]
     settings: list[Measure]  # at the first dataset's scale
     scores: np.ndarray  # (datasets, settings): leave-one-out accuracy on the training split
@@ -31,6 +31,10 @@ class Tuning(Result):
     grouped: bool  # whole groups were left out
     scales_differ: bool
     test_scores: np.ndarray | None = None  # for looking at; `best` never reads them
+
+    @property
+    def datasets(self) -> list[str]:
+        return [each.name for each in self.data]
 
     @property
     def _winner(self) -> int:
@@ -103,7 +107,7 @@ def tune(
     steps = stages(list(zip(trainings, settings, strict=True)), span(progress, 0, 0.4 if test else 1))
     scores, seconds = zip(*(leave_one_out(each, tried, 1, report) for (each, tried), report in steps), strict=True)
     tuning = Tuning(
-        [each.name for each in datasets],
+        datasets,
         varied(measure, grid),
         settings[0],
         np.array(scores),

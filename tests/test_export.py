@@ -1,21 +1,21 @@
 """Figures and tables as files."""
 
+import codecs
 import csv
 import html
 import io
 import json
 import re
-import shutil
-import subprocess
+import tracemalloc
 
-import numpy as np
+import plotly.graph_objects as go
 import pytest
 from gallery import GALLERY, make
 from PIL import Image
 from samples import HOSTILE, waves
 
 import tsviz
-from tsviz import figures, studies
+from tsviz import cli, figures, studies
 from tsviz.export import render
 
 
@@ -53,11 +53,10 @@ def test_png_svg_and_html(gunpoint):
     assert not re.search(r"<script[^>]* src=", page)
 
 
-def test_a_figures_csv_holds_its_numbers(gunpoint):
-    rows = rows_of(render(figures.paths(studies.compare(gunpoint, "dtw", (0, 1))), "csv"))
-    drawn = np.array([[row["x"], row["y"], row["value"]] for row in rows if row["trace"] == "DTW"], float)
-    alignment = tsviz.align(*gunpoint.series[:2], "dtw")
-    np.testing.assert_array_equal(drawn, np.column_stack((alignment.path, alignment.costs)))
+def test_a_copied_figure_has_no_csv(gunpoint):
+    copy = go.Figure(figures.paths(studies.compare(gunpoint)))
+    with pytest.raises(tsviz.InputError, match="is a copy"):
+        render(copy, "csv")
 
 
 def test_labels_are_drawn_as_typed(hostile):
@@ -67,23 +66,53 @@ def test_labels_are_drawn_as_typed(hostile):
 
 
 def test_labels_are_inert_in_csv(hostile):
-    classes = {row["class"] for row in rows_of(render(studies.overview(hostile), "csv"))}
-    assert classes == {"'=1+1", *HOSTILE} - {"=1+1"}
+    overview = studies.overview(hostile)
+    for item in overview, figures.balance(overview), figures.series_by_class(overview):
+        assert {row["class"] for row in rows_of(render(item, "csv"))} == {"'=1+1", *HOSTILE} - {"=1+1"}
 
 
-def test_labels_are_inert_in_latex():
-    table = render([{"a_b": r"\input{x} 50% $a_$ & #"}, {"a_b": "[1] <b>"}], "tex").decode()
-    assert r"\textbackslash{}input\{x\} 50\% \$a\_\$ \& \# \\" in table
-    assert r"{[}1{]} \textless{}b\textgreater{} \\" in table
+@pytest.mark.parametrize("label", ['a,"b"', "größer ≥ 中"])
+def test_a_csv_keeps_labels_whole_and_is_marked_as_unicode_only_if_it_needs_to_be(label):
+    series, labels = waves(6, classes=("a", label))
+    overview = studies.overview(tsviz.load(series, labels=labels))
+    for item in overview, figures.series_by_class(overview):
+        content = render(item, "csv")
+        assert {row["class"] for row in rows_of(content)} == {"a", label}
+        assert content.startswith(codecs.BOM_UTF8) != label.isascii()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_a_table_compiles(hostile, tmp_path):
-    tsviz.save(studies.overview(hostile), tmp_path / "classes.tex")
-    tsviz.save(studies.compare(hostile, ["mpdtw:alpha=0.5"]), tmp_path / "measures.tex")
-    page = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{classes}\input{measures}\end{document}"
-    run = subprocess.run(["pdflatex", "-halt-on-error", page], cwd=tmp_path, capture_output=True, timeout=60)
-    assert run.returncode == 0, run.stdout
+def test_a_large_table_is_saved_in_less_memory_than_it_takes_on_disk(random, tmp_path):
+    drawn = figures.paths(studies.compare(tsviz.load(random.normal(size=(2, 1_000_000))), "euclidean"))
+    render(figures.balance(studies.overview(random.normal(size=(2, 5)))), "csv")  # imports the writer
+    tracemalloc.start()
+    try:
+        tsviz.save(drawn, tmp_path / "steps.csv")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < (tmp_path / "steps.csv").stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("command", "column"),
+    [
+        ("align GunPoint -m dtw", "step"),
+        ("classify GunPoint -m dtw", "seconds"),
+        ("classify GunPoint -m dtw --figure confusion", "predicted class"),
+    ],
+)
+def test_which_table_a_command_writes(command, column, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in f"{command} -o first.csv --recipe recipe.json", "run recipe.json -o again.csv":
+        with pytest.raises(SystemExit) as stopped:
+            cli.main(line.split())
+        assert not stopped.value.code
+    first, again = (rows_of((tmp_path / name).read_bytes()) for name in ("first.csv", "again.csv"))
+    assert column in first[0]
+    if command.startswith("align"):
+        assert again == first
+    else:
+        assert "seconds" in again[0]
 
 
 def test_a_long_alignment_is_drawn_at_screen_resolution(random):

@@ -151,7 +151,11 @@ def _check_outputs(_context: Any, _option: Any, paths: Sequence[Path]) -> Sequen
 def outputs(*figures: str) -> Decorator:
     file = click.Path(dir_okay=False, path_type=Path)
     choosing = [
-        click.option("--figure", type=click.Choice(figures), help=f"Which figure -o writes.  [default: {figures[0]}]"),
+        click.option(
+            "--figure",
+            type=click.Choice(figures),
+            help=f"Which figure -o writes; a .csv then holds that figure's numbers.  [default: {figures[0]}]",
+        ),
         click.option("--recipe", type=file, help="Also write the figure's recipe."),
     ] if figures else []  # fmt: skip
     return _all_of(
@@ -162,7 +166,8 @@ def outputs(*figures: str) -> Decorator:
             multiple=True,
             type=file,
             callback=_check_outputs,
-            help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex.",
+            help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex. "
+            "An alignment's .csv has a row for each step.",
         ),
         *choosing,
         click.option(

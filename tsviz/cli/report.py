@@ -13,11 +13,11 @@ from tqdm import tqdm
 from tsviz import figures
 from tsviz.cli.options import Outputs
 from tsviz.export import save
-from tsviz.export.saving import TABLE_FORMATS
 from tsviz.files import write_whole
 from tsviz.progress import Progress
 from tsviz.recipes import Recipe, as_json
 from tsviz.results import Result, Row
+from tsviz.studies.compare import Comparison
 
 
 @contextmanager
@@ -50,8 +50,11 @@ def echo_table(rows: list[Row]) -> None:
 
 
 def write_files(result: Result, draw: Callable[[], Any], outputs: Outputs) -> None:
+    """A CSV holds the result's rows; but the figure's table if one is named, and an alignment's steps always."""
+    wants_figures_table = outputs.figure or isinstance(result, Comparison)
+    endings_for_rows = (".tex",) if wants_figures_table else (".tex", ".csv")
     for path in outputs.files:
-        save(result if path.suffix.lower()[1:] in TABLE_FORMATS else draw(), path, outputs.columns, outputs.dpi)
+        save(result if path.suffix.lower() in endings_for_rows else draw(), path, outputs.columns, outputs.dpi)
 
 
 def report(

@@ -13,6 +13,7 @@ import numpy as np
 import plotly.graph_objects as go
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -24,6 +25,8 @@ from tsviz.figures.theme import INK, plain, rgba
 Spec = dict[str, Any]
 _POINTS_A_PIXEL = 0.55
 _MOST_PIXELS = 100_000_000
+_FOOTER_SIZE, _FOOTER_MARGIN = 5.5, 0.05  # points, inches
+_MEASURING_DPI = 600
 _MARKERS = {
     "circle": "o",
     "square": "s",
@@ -56,6 +59,7 @@ def _settings() -> dict[Any, Any]:
         "xtick.major.size": 2, "ytick.major.size": 2,
         "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True, "axes.labelpad": 2,
         "text.parse_math": False, "text.usetex": False,
+        "text.hinting": "no_hinting",  # so that measured text is as wide at every dpi
         "pdf.fonttype": 42,  # publishers reject Type 3
         "svg.hashsalt": "tsviz",
     }  # fmt: skip
@@ -155,10 +159,13 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
     )
 
 
-def _arrange(meta: Spec, width: float) -> tuple[list[tuple[int, int]], list[float]]:
-    """Each panel's (row, column), and each row's height in inches. A narrow figure stacks its groups."""
+def _arrange(meta: Spec, width: float, has_text: bool) -> tuple[list[tuple[int, int]], list[float]]:
+    """Each panel's (row, column), and each row's height in inches. A narrow figure stacks its groups.
+
+    A group of two then lies side by side, unless text is written in the panels, which needs the whole width.
+    """
     stack, count, columns = len(meta["heights"]), len(meta["panels"]), meta["columns"]
-    if width < 5 and columns > 1 and stack == 2:
+    if width < 5 and columns > 1 and stack == 2 and not has_text:
         return [divmod(k, 2) for k in range(count)], [1.05] * (count // 2)
     columns = columns if width >= 5 else 1
     cells = [(k // stack // columns * stack + k % stack, k // stack % columns) for k in range(count)]
@@ -178,9 +185,48 @@ def _title(axes: Axes, title: str, inches: float) -> int:
     return lines + heading.count("\n") + bool(heading)
 
 
-def _build(figure: go.Figure, width: float) -> Figure:
+def _add_footer(page: Figure, text: str, width: float) -> float:
+    """Write it at the foot of the page, wrapped by its measured width. Returns its height in inches."""
+    if not text:
+        return 0
+    margin, ruler = _FOOTER_MARGIN, RendererAgg(1, 1, _MEASURING_DPI)
+    label = page.text(margin, margin, "", size=_FOOTER_SIZE, color="#555555", va="bottom")
+    label.set_transform(page.dpi_scale_trans)
+    characters = int(width * 28)  # more than a line of ordinary text holds
+    while True:
+        label.set_text(textwrap.fill(text, characters, break_on_hyphens=False))
+        box = label.get_window_extent(ruler, _MEASURING_DPI)
+        across = box.width / _MEASURING_DPI
+        if across <= width - 3 * margin:
+            return box.height / _MEASURING_DPI + 2 * margin
+        characters = min(characters - 1, int(characters * width / across))
+
+
+def _add_legend(page: Figure, entries: dict[str, Any], width: float, bottom: float) -> float:
+    """Place it `bottom` inches above the foot of the page. Returns its height in inches."""
+    if not entries:
+        return 0
+    # Labels are set afterwards, since matplotlib hides those that start with an underscore.
+    legend = page.legend(
+        entries.values(),
+        ["M" * len(name) for name in entries],
+        loc="lower center",
+        bbox_to_anchor=(width / 2, bottom),
+        bbox_transform=page.dpi_scale_trans,
+        borderaxespad=0,
+        ncols=max(1, min(len(entries), int(width * 17 / (max(map(len, entries)) + 5)))),
+        frameon=False,
+        handlelength=1.6,
+        columnspacing=1.2,
+    )
+    for text, name in zip(legend.get_texts(), entries, strict=True):
+        text.set_text(name)
+    return legend.get_window_extent(RendererAgg(1, 1, page.dpi)).height / page.dpi
+
+
+def _build(figure: go.Figure, footer: str, width: float) -> Figure:
     layout, traces = figure.layout.to_plotly_json(), [trace.to_plotly_json() for trace in figure.data]
-    cells, heights = _arrange(layout["meta"], width)
+    cells, heights = _arrange(layout["meta"], width, any(trace.get("mode") == "text" for trace in traces))
     columns = max(column for _, column in cells) + 1
     inches, page = width / columns - 0.45, Figure(layout="compressed")
     grid, room = page.add_gridspec(len(heights), columns, height_ratios=heights), [0.0] * len(heights)
@@ -197,32 +243,20 @@ def _build(figure: go.Figure, width: float) -> Figure:
             axes.set_aspect("equal")
         upright = [len(label.get_text()) for label in axes.get_xticklabels() if label.get_rotation()]
         room[row] = max(room[row], 0.055 * max(upright, default=0) + 0.115 * _title(axes, plain(title), inches + 0.2))
-    legend_rows = 0
-    if legend:
-        across = max(1, min(len(legend), int(width * 17 / (max(map(len, legend)) + 5))))
-        legend_rows = -(-len(legend) // across)
-        # Labels are set afterwards, since matplotlib hides those that start with an underscore.
-        box = page.legend(
-            legend.values(),
-            ["M" * len(name) for name in legend],
-            loc="outside lower center",
-            ncols=across,
-            frameon=False,
-            handlelength=1.6,
-            columnspacing=1.2,
-        )
-        for text, name in zip(box.get_texts(), legend, strict=True):
-            text.set_text(name)
-    page.set_size_inches(width, sum(heights) + 0.42 * len(heights) + sum(room) + 0.16 * legend_rows + 0.1)
+    below = _add_footer(page, footer, width)
+    below += _add_legend(page, legend, width, below)
+    height = below + sum(heights) + 0.42 * len(heights) + sum(room) + 0.05
+    page.set_size_inches(width, height)
+    page.set_layout_engine("compressed", rect=(0, below / height, 1, 1 - below / height))
     if any(axes.get_aspect() != "auto" for axes in page.axes):
         page.draw_without_rendering()  # square panels take a second pass to settle
     return page
 
 
-def draw(figure: go.Figure, format: str, width: float, dpi: int) -> bytes:
+def draw(figure: go.Figure, footer: str, format: str, width: float, dpi: int) -> bytes:
     with _drawing, mpl.rc_context(_settings()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Attempting to set identical|constrained_layout not applied")
-        page, file = _build(figure, width), io.BytesIO()
+        page, file = _build(figure, footer, width), io.BytesIO()
         if format == "png" and page.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
             raise InputError(
                 f"At {dpi} dpi this figure would have over {_MOST_PIXELS:,} pixels. Lower the dpi, or save it as PDF."

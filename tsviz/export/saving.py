@@ -1,45 +1,91 @@
 """One way out for every figure and table."""
 
+import html
 import os
+import uuid
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
 
-from tsviz.errors import InputError, unknown
-from tsviz.export.tables import figure_rows, to_csv, to_latex
-from tsviz.files import write_whole
+from tsviz.errors import InputError, unknown, within_memory
+from tsviz.export.csv_text import blocks_to_csv, rows_to_csv
+from tsviz.export.figure_tables import table_of
+from tsviz.export.footer import footer
+from tsviz.export.latex import to_latex
+from tsviz.figures.layout import restacked
+from tsviz.figures.source import source_of
 from tsviz.results import Result
 
 FIGURE_FORMATS = ("pdf", "svg", "png", "html", "csv")
 TABLE_FORMATS = ("csv", "tex")
 WIDTHS = {1: 3.4, 2: 7.0}  # inches, by columns of a two-column page
+_PIXELS_AN_INCH = 160
+_FOOTER_STYLE = (
+    "box-sizing:border-box;margin:0;padding:4px 16px;font:11px/1.4 sans-serif;color:#555;overflow-wrap:anywhere"
+)
 
 
-def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
-    """A figure as pdf, svg, png, html or the csv of its numbers; a result or its rows as csv or tex."""
+def _page(figure: go.Figure, settings: str, width: int) -> bytes:
+    plot = restacked(figure, width).to_html(
+        full_html=False, include_plotlyjs=True, auto_play=False, validate=False, default_width=f"{width}px"
+    )
+    below = f'<footer style="{_FOOTER_STYLE};width:{width}px">{html.escape(settings)}</footer>' if settings else ""
+    head = f'<head><meta charset="utf-8"><title>{figure.layout.meta["title"]}</title></head>'
+    return f"<!doctype html>\n<html>{head}<body>{plot}{below}</body></html>\n".encode()
+
+
+def _pieces(item: Any, format: str, columns: int, dpi: int) -> Iterable[bytes]:
+    """A file's content. Only a figure's table, which can run to gigabytes, comes in several pieces."""
     if isinstance(item, Result | list):
         if format not in TABLE_FORMATS:
             raise unknown("table format", format, TABLE_FORMATS)
-        rows = item.rows() if isinstance(item, Result) else item
-        return to_csv(rows) if format == "csv" else to_latex(rows).encode()
+        if format == "tex":
+            return [to_latex(item).encode()]
+        return [rows_to_csv(item.rows() if isinstance(item, Result) else item)]
     if not isinstance(item, go.Figure) or not item.layout.meta:
         raise InputError("Only a study's result, or a figure from tsviz.figures, can be saved.")
     if format not in FIGURE_FORMATS:
         raise unknown("figure format", format, FIGURE_FORMATS)
     if columns not in WIDTHS or not 30 <= dpi <= 1200:
         raise InputError(f"A figure is 1 or 2 columns wide at 30 to 1200 dpi, not {columns!r} at {dpi!r}.")
+    source = source_of(item)
     if format == "csv":
-        return to_csv(figure_rows(item))
+        if source is None:
+            raise InputError(
+                "This figure is a copy, which does not hold the result behind it. "
+                "For its CSV, save the figure that tsviz.figures returned."
+            )
+        return blocks_to_csv(table_of(source))
+    settings = "" if source is None else footer(source)
     if format == "html":
-        return item.to_html(
-            include_plotlyjs=True, auto_play=False, validate=False, default_width=f"{WIDTHS[columns] * 160:.0f}px"
-        ).encode()
+        return [_page(item, settings, round(WIDTHS[columns] * _PIXELS_AN_INCH))]
     from tsviz.export.paper import draw  # matplotlib is slow to import
 
-    return draw(item, format, WIDTHS[columns], dpi)
+    return [draw(item, settings, format, WIDTHS[columns], dpi)]
+
+
+@within_memory
+def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
+    """A figure as pdf, svg, png, html or the csv of its numbers; a result or its rows as csv or tex."""
+    return b"".join(_pieces(item, format, columns, dpi))
 
 
 def save(item: Any, path: str | os.PathLike[str], columns: int = 2, dpi: int = 300) -> None:
     """Write a figure or a result's table, in the format that the path's ending names."""
-    write_whole(Path(path), render(item, Path(path).suffix.lower().removeprefix("."), columns, dpi))
+    _write_whole(Path(path), _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi))
+
+
+def _write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+    """Piece by piece, and so that a crash never leaves half a file."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(pieces)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that exists and has room.") from error
+    finally:
+        if os.path.exists(partial):
+            partial.unlink()

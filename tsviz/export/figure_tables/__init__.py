@@ -1,0 +1,43 @@
+"""The numbers behind each figure, in full: from its result and options, and never from what is drawn."""
+
+from collections.abc import Callable, Iterable
+
+from tsviz.export.csv_text import Block
+from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, steps
+from tsviz.figures.source import Source
+
+# Each takes the result and the figure's options. It ignores those that only highlight, or choose what fits on a page.
+TABLES: dict[str, Callable[..., Iterable[Block]]] = {
+    "alignments": steps.comparison,
+    "paths": steps.comparison,
+    "scrubber": steps.scrubber,
+    "truth": steps.truth,
+    "truth_curves": steps.truth_curves,
+    "neighbours_of_mistake": steps.neighbours_of_mistake,
+    "word": anatomy.word,
+    "symbols": anatomy.symbols,
+    "cost_shares": anatomy.cost_shares,
+    "descriptors": anatomy.descriptors,
+    "haar": anatomy.haar,
+    "envelope": anatomy.envelope,
+    "balance": datasets.balance,
+    "series_by_class": datasets.series_by_class,
+    "damaged_series": datasets.damaged_series,
+    "maps": embedding.maps,
+    "matrices": embedding.matrices,
+    "neighbours": embedding.neighbours,
+    "standings": accuracy.standings,
+    "confusion": accuracy.confusion,
+    "votes": accuracy.votes,
+    "noise_curves": accuracy.under_distortion,
+    "survival": accuracy.under_distortion,
+    "tuning_curves": accuracy.tuning,
+    "tuning_grid": accuracy.tuning,
+    "critical_difference": accuracy.critical_difference,
+    "scatter": accuracy.scatter,
+    "timing": accuracy.timing,
+}
+
+
+def table_of(source: Source) -> list[Block]:
+    return list(TABLES[source.figure](source.result, **source.options))

@@ -1,0 +1,198 @@
+"""What an exported figure says of its data and settings, so that it can be understood and made again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
+from typing import Any
+
+from tsviz.benchmarking.ranking import Benchmark
+from tsviz.data import Dataset
+from tsviz.data.distortions import DISTORTIONS
+from tsviz.export.method_names import in_full, stored_method
+from tsviz.figures.source import Source
+from tsviz.results import Result
+from tsviz.studies.ballot import Ballot
+from tsviz.studies.compare import Comparison
+from tsviz.studies.descriptor import Descriptor
+from tsviz.studies.embed import METHODS, Embedding
+from tsviz.studies.known_truth import KnownTruth, TruthErrors
+from tsviz.studies.leaderboard import Leaderboard
+from tsviz.studies.mistake import Mistake
+from tsviz.studies.noise import Curves
+from tsviz.studies.overview import Overview
+from tsviz.studies.pairs import Pair
+from tsviz.studies.patterns import Patterns
+from tsviz.studies.scales import Scales
+from tsviz.studies.scrub import Scrub
+from tsviz.studies.tune import Tuning
+from tsviz.wording import counted, listed
+
+_MOST_NAMED = 8
+
+
+def footer(source: Source) -> str:
+    """One paragraph: the data and its preparation, the series, the measures, and the study's own settings."""
+    text = " ".join(f"{statement}." for statement in _statements(source.result, source.options) if statement)
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _some(names: Sequence[str], noun: str, plural: str = "") -> str:
+    return listed(list(names)) if len(names) <= _MOST_NAMED else counted(len(names), noun, plural)
+
+
+def _step(name: str, arguments: dict[str, Any]) -> str:
+    match name:
+        case "with_channels":
+            return f"only {_some(arguments['channels'], 'channel')}"
+        case "resampled":
+            return f"resampled to {counted(arguments['length'], 'point')}"
+        case "normalised":
+            return "z-normalised"
+        case "distorted":
+            kind, where = DISTORTIONS[arguments["kind"]], " on the test split" if arguments["test_only"] else ""
+            return f"{kind.title}{where} [{kind.axis}: {arguments['level']:g}, seed {arguments['seed']}]"
+        case "sampled":
+            return f"a sample of {arguments['size']:,} (seed {arguments['seed']})"
+        case _:
+            return f"{name} (seed {arguments['seed']})"
+
+
+def _prepared(data: Dataset) -> str:
+    return ", ".join([data.name, *(_step(*step) for step in data.steps)])
+
+
+def _with_split(data: Dataset) -> str:
+    drawn = f" (split seed {data.origin['seed']})" if "test_size" in data.origin else ""
+    return f"{_prepared(data)}: {len(data.train):,} training and {len(data.test):,} test series{drawn}"
+
+
+def _channel(data: Dataset, channel: int | None) -> str:
+    return f"Channel {data.channels[channel]}" if channel is not None and len(data.channels) > 1 else ""
+
+
+def _pair(pair: Pair) -> Iterator[str]:
+    x, y = map(pair.data.describe, pair.indices)
+    yield f"{_prepared(pair.data)}: x is {x}, y is {y}"
+    yield _channel(pair.data, pair.channel)
+
+
+def _methods(methods: dict[str, Any]) -> str:
+    return "; ".join(map(in_full, methods.values()))
+
+
+def _copy(result: KnownTruth | TruthErrors) -> str:
+    noise = "no noise" if result.snr is None else f"SNR {result.snr:g} dB"
+    return f"change of amplitude {result.rescale:g}, {noise}, seed {result.seed}"
+
+
+@singledispatch
+def _statements(result: Result, options: dict[str, Any]) -> Iterator[str]:
+    raise NotImplementedError(f"{type(result).__name__} has a figure, so it needs a footer.")
+
+
+@_statements.register
+def _overview(result: Overview, options: dict[str, Any]) -> Iterator[str]:
+    yield _with_split(result.data)
+    yield _channel(result.data, result.channel)
+
+
+@_statements.register
+def _comparison(result: Comparison, options: dict[str, Any]) -> Iterator[str]:
+    yield from _pair(result.pair)
+    yield _methods(result.measures)
+
+
+@_statements.register
+def _one_measure(result: Patterns | Descriptor | Scales | Scrub, options: dict[str, Any]) -> Iterator[str]:
+    yield from _pair(result.pair)
+    yield in_full(result.measure)
+    if isinstance(result, Scrub):
+        yield f"In HTML, the slider changes {result.parameter}"
+
+
+@_statements.register
+def _known_truth(result: KnownTruth, options: dict[str, Any]) -> Iterator[str]:
+    yield f"{_prepared(result.data)}: x is {result.data.describe(result.series)}"
+    yield _channel(result.data, result.channel)
+    yield f"Its copy y has warp {result.strength:g}, {_copy(result)}"
+    yield _methods(result.measures)
+
+
+@_statements.register
+def _truth_errors(result: TruthErrors, options: dict[str, Any]) -> Iterator[str]:
+    yield f"{_prepared(result.data)}: {len(result.members):,} series, whose copies have {_copy(result)}"
+    yield _channel(result.data, result.channel)
+    yield _methods(result.measures)
+
+
+@_statements.register
+def _embedding(result: Embedding, options: dict[str, Any]) -> Iterator[str]:
+    data, perplexity = result.data, f", perplexity {result.perplexity:.3g}" if result.method == "tsne" else ""
+    yield f"{_prepared(data)}: {len(result.members):,} of {len(data):,} series"
+    yield _methods(result.measures)
+    if "series" in options:
+        chosen = _some([data.describe(index) for index in options["series"]], "series", "series")
+        yield f"The {options['k']} nearest to {chosen}"
+        yield _channel(data, options["channel"])
+    else:
+        yield f"{METHODS[result.method]}{perplexity}"
+
+
+@_statements.register
+def _curves(result: Curves, options: dict[str, Any]) -> Iterator[str]:
+    kinds = {DISTORTIONS[kind].title for kind, _ in result.cases}
+    damage, splits = (
+        min(kinds) if len(kinds) == 1 else "Damage",
+        "the test split" if result.test_only else "both splits",
+    )
+    yield _with_split(result.data)
+    yield _channel(result.data, options.get("channel"))
+    yield f"{damage} on {splits}, {counted(result.accuracies.shape[2], 'repeat')}, seed {result.seed}"
+    yield _methods(result.methods)
+
+
+@_statements.register
+def _leaderboard(result: Leaderboard, options: dict[str, Any]) -> Iterator[str]:
+    yield _with_split(result.data)
+    yield "; ".join(in_full(method, result.results[name].learned) for name, method in result.methods.items())
+    if any(getattr(each.model, "k", None) == result.k for each in result.results.values()):
+        yield f"Nearest neighbours: k={result.k}"
+
+
+@_statements.register
+def _mistake(result: Mistake, options: dict[str, Any]) -> Iterator[str]:
+    pair, _ = next(iter(result.sides.values()))
+    yield f"{_prepared(pair.data)}: x is {pair.data.describe(pair.indices[0])}"
+    yield _channel(pair.data, pair.channel)
+    yield in_full(result.measure)
+
+
+@_statements.register
+def _ballot(result: Ballot, options: dict[str, Any]) -> Iterator[str]:
+    yield _with_split(result.data)
+    yield f"Vote of {counted(len(result.voters), 'measure')} on {result.data.describe(result.series)}"
+
+
+@_statements.register
+def _tuning(result: Tuning, options: dict[str, Any]) -> Iterator[str]:
+    yield _with_split(result.data[0]) if len(result.data) == 1 else _some([*map(_prepared, result.data)], "dataset")
+    left_out = "leave-one-group-out" if result.grouped else "leave-one-out"
+    yield f"Best of {counted(len(result.settings), 'setting')} by {left_out} 1-NN: {in_full(result.best)}"
+    if result.scales_differ:
+        yield f"Values are at {result.datasets[0]}'s scale"
+
+
+@_statements.register
+def _benchmark(result: Benchmark, options: dict[str, Any]) -> Iterator[str]:
+    by_preparation = defaultdict(list)
+    for row in result.splits:
+        by_preparation[row.preparation.replace("()", "")].append(row.dataset)
+    for preparation, names in (by_preparation or {"": [row["dataset"] for row in result.rows()]}).items():
+        yield ", ".join(filter(None, [_some(list(dict.fromkeys(names)), "dataset"), preparation]))
+    if result.splits and result.resamples > 1:
+        yield f"{result.resamples} resamples, seed {listed(sorted({str(row.seed) for row in result.splits}))}"
+    specs = {cell.method: cell.spec for cell in result.cells}
+    methods = {specs[name]: stored_method(specs[name]) for name in result.methods if name in specs}
+    yield "; ".join(spec if method is None else in_full(method) for spec, method in methods.items())
+    if result.published:
+        yield f"Published figures: {listed([table.source for table in result.published])}"

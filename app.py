@@ -1,32 +1,43 @@
 """Align: the first screen."""
 
+from functools import partial
+
 import streamlit as st
 
 from tsviz import figures, studies
-from tsviz.errors import InputError
-from tsviz.ui import pickers, runs, show, sidebar, state
+from tsviz.ui import frames, live_alignments, pickers, pointing, runs, show, sidebar, state
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
+
+
+def pin(choices: sidebar.Choices, names: list[str], point: int, name: str) -> None:
+    """Anatomy opens on the measure that was clicked, if it can explain that one."""
+    slot = dict(zip(names, choices.slots, strict=True)).get(name, "")
+    state.put(point=point)
+    if slot.partition("-")[0] in ("mpdtw", "shapedtw"):
+        state.put(anatomy=choices.slots[slot].name, explained=slot)
 
 
 def side_by_side(choices: sidebar.Choices) -> None:
     data, measures, pair = choices.data, choices.measures, pickers.pair(choices)
     run = runs.of_pairs(studies.compare, data, measures=measures, pair=pair, channel=choices.channel)
-    show.figure(run, figures.alignments)
-    show.figure(run, figures.paths, "All paths in one chart. A flat or upright stretch matches one point with many.")
-
-
-def scrub(choices: sidebar.Choices) -> None:
-    slots = [slot for slot, measure in choices.slots.items() if measure.elastic][::-1]
-    if not slots:
-        raise InputError("Scrubbing needs a measure that finds a path. Add one in the sidebar, such as MPDTW.")
-    data, pair, channel = choices.data, pickers.pair(choices), choices.channel
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        measure = choices.slots[state.select("Measure", "scrubbed", slots, format_func=sidebar.slot_name, width=160)]
-        shown = [name for name, each in measure.parameters().items() if not each.minor]
-        parameter = state.segments("Drag", "drag", shown, "alpha" if "alpha" in shown else None)
-    run = runs.of_pairs(studies.scrub, data, 40, measure=measure, parameter=parameter, pair=pair, channel=channel)
-    show.figure(run, figures.scrubber, f"Drag the slider under the figure. {run.result.sentence()}")
+    length = len(run.result.pair.x)
+    point = state.read_number("point", None, 0, length - 1)
+    sliders = live_alignments.followed_sliders(choices, run.result, point)
+    shared = {"follows": sliders, "point": point, "layout": {"hovermode": False}}
+    show.figure(run, figures.alignments, **shared)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if point is None:
+            st.caption("Point at a place in x to see where each measure sends it, and click to pin it.")
+        else:
+            anatomy = ("pages/1_Anatomy.py",)
+            st.button(f"Open point {point} in Anatomy", type="primary", on_click=state.go_to, args=anatomy)
+            st.button("Unpin", on_click=state.forget, args=("point".__eq__,))
+    caption = "All paths in one chart. A flat or upright stretch matches one point with many."
+    show.figure(run, figures.paths, caption, **shared)
+    on_click = partial(pin, choices, list(run.result.measures))
+    pointing.follow_matches(live_alignments.sheets(run.result, None), length, on_click)
+    frames.send(sliders)
 
 
 def known_truth(choices: sidebar.Choices) -> None:
@@ -40,7 +51,7 @@ def known_truth(choices: sidebar.Choices) -> None:
     show.figure(runs.of_pairs(studies.truth_errors, data, 240, **shared), figures.truth_curves)
 
 
-VIEWS = {"Side by side": side_by_side, "Scrub": scrub, "Known truth": known_truth}
+VIEWS = {"Side by side": side_by_side, "Known truth": known_truth}
 
 with page(
     __file__, "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)

@@ -8,7 +8,8 @@ from importlib.metadata import version
 
 import click
 
-GROUPS = ("matrices", "searches", "pairs", "pages", "memory", "loading", "interfaces")
+GROUPS = ("matrices", "searches", "pairs", "pages", "drags", "memory", "loading", "interfaces")
+_DATASETS = {"BeetleFly", "Fish", "OSULeaf"}  # used if they are on disk
 _PACKAGES = ("aeon", "dtaidistance", "tsdistances", "scipy", "scikit-learn", "pandas", "numba", "streamlit")
 
 
@@ -30,8 +31,8 @@ def main(groups: tuple[str, ...], threads: int) -> None:
     versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
     click.echo(f"{threads} threads, compiled for {processor}; Python {platform.python_version()}, {versions}")
     with tempfile.TemporaryDirectory() as scratch:
-        if leaves := on_disk().get("OSULeaf"):
-            shutil.copytree(leaves, os.path.join(scratch, "OSULeaf"))
+        for name in on_disk().keys() & _DATASETS:
+            shutil.copytree(on_disk()[name], os.path.join(scratch, name))
         os.environ.update(TSVIZ_CACHE_MB="0", TSVIZ_CACHE_DIR=scratch, TSVIZ_DATA=scratch, TSVIZ_RESULTS=scratch)
         for group in groups or GROUPS:
             rows = []

@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, Page, sync_playwright
 
 APP = Path(__file__).parents[1] / "app.py"
+SETTLE_MS = 300_000
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _SETTLED = """charts => document.querySelector('[data-test-script-state=notRunning]')
@@ -66,7 +67,15 @@ def _listens(port: int) -> bool:
 
 def settle(page: Page, charts: int = 1) -> None:
     """Wait until the script has run and this many charts are drawn."""
-    page.wait_for_function(_SETTLED, arg=charts, timeout=300_000)
+    page.wait_for_function(_SETTLED, arg=charts, timeout=SETTLE_MS)
+
+
+def slider_track(page: Page, name: str) -> tuple[float, float, float]:
+    """The left and right end of a slider's track, and its height on screen. `name` is as in the address."""
+    slider = page.locator(f".st-key-slider-{name.replace('.', '-')}")
+    box, thumb = (each.bounding_box() for each in (slider, slider.locator("input[type=range]")))
+    assert box and thumb
+    return box["x"] + 6, box["x"] + box["width"] - 6, thumb["y"] + thumb["height"] / 2
 
 
 def visit(browser: Browser, url: str, charts: int = 1, **options: Any) -> Page:

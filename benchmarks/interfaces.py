@@ -35,7 +35,7 @@ def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None
         go_ahead.click()
     if title == "Benchmark":
         page.get_by_role("button", name="Run the benchmark").click()
-        page.get_by_role("button", name="Run again").wait_for(timeout=300_000)
+        page.get_by_role("button", name="CSV").first.wait_for(timeout=300_000)
     settle(page, 0 if title == "Benchmark" else 1)
     page.close()
 

@@ -10,7 +10,7 @@ from sklearn.manifold import TSNE
 
 import tsviz
 from benchmarks import peers
-from benchmarks.driver import APP, Server, chromium, serving, visit
+from benchmarks.driver import APP, Server, chromium, serving, settle, visit
 from benchmarks.timing import Row, named_walks, once, race, ratio_row
 from tsviz.data.archive import on_disk
 
@@ -31,6 +31,7 @@ _WATCH = """() => {
 def _repaint_seconds(page: Page, share: float) -> float:
     track = page.get_by_test_id("stSlider").filter(has_text="alpha").bounding_box()
     assert track
+    settle(page)
     page.wait_for_timeout(400)
     page.evaluate(_WATCH)
     page.mouse.click(track["x"] + share * track["width"], track["y"] + 0.7 * track["height"])

@@ -1,12 +1,59 @@
+from functools import partial
+
 import streamlit as st
 
 from tsviz import figures, studies
-from tsviz.figures.embed import MOST_SELECTED
-from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE
+from tsviz.figures.embed import MOST_DRAWN
+from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE, Embedding
 from tsviz.studies.estimates import seconds_for_pairs
-from tsviz.ui import runs, show, state
-from tsviz.ui.frame import page
+from tsviz.ui import pointing, runs, selection, show, sidebar, state
+from tsviz.ui.frame import open_in_align, page
 from tsviz.ui.study_controls import option
+from tsviz.wording import listed
+
+MOST_NAMED = 3
+
+
+def on_map(run: runs.Run[Embedding]) -> list[int]:
+    return run.result.members[run.result.places_of(selection.selected(run.result.data))].tolist()
+
+
+def show_maps(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
+    data, selected = choices.data, on_map(run)
+    show.figure(run, figures.maps, layout=pointing.OWN_POINTER, selected=selected)
+    pointing.pick_dots(run.result, choices.channel, partial(selection.select, data))
+    series = selected or [int(run.result.members[0])]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(selected) == 2:
+            st.button("Open these two in Align", type="primary", on_click=open_in_align, args=(choices, selected))
+        if selected:
+            st.button("Clear the selection", on_click=state.forget, args=("selected".__eq__,))
+        st.caption("Click a dot, or drag around several. Hold Shift to add more; two can be opened in Align.")
+    named = listed([data.describe(index) for index in series[:MOST_NAMED]])
+    if len(series) > MOST_NAMED:
+        named = f"{len(series):,} series" + (f", of which {MOST_DRAWN} are drawn" if len(series) > MOST_DRAWN else "")
+    caption = f"{'Selected' if selected else 'Until you select one'}: {named}, with the true nearest neighbours."
+    show.figure(run, figures.neighbours, caption, series=series, channel=choices.channel)
+    if len(series) > MOST_NAMED:
+        columns = {"series": data.numbers, "name": data.names, "class": data.labels}
+        rows = [{name: each[index].item() for name, each in columns.items() if each is not None} for index in series]
+        show.table(rows, "selection", height=show.height_for(len(rows), 180))
+
+
+def show_matrices(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
+    caption = (
+        "The distances behind the maps. Dark blocks on the diagonal are tight classes. Click a cell to align its pair."
+    )
+    show.figure(run, figures.matrices, caption, layout=pointing.OWN_POINTER, selected=on_map(run))
+    order = run.result.members[run.result.by_class]
+    pointing.click_cells(
+        "matrices",
+        len(run.result.maps),
+        len(order),
+        lambda row, column: open_in_align(choices, order[[row, column]].tolist()),
+        [choices.data.describe(index) for index in order],
+    )
+
 
 with page(
     __file__, "Embedding", "The whole dataset as each measure sees it: near series lie close together."
@@ -32,16 +79,5 @@ with page(
         seconds=seconds,
         **perplexity,
     )
-    selected = [
-        index for index in dict.fromkeys(show.figure(run, figures.maps, selectable=True)) if index in run.result.members
-    ]
-    caption = (
-        f"{min(len(selected), MOST_SELECTED)} of the {len(selected)} selected series"
-        if selected
-        else "Click a point above, or use the lasso in the map's toolbar. Until then: the first series"
-    )
-    series = selected[:MOST_SELECTED] or [int(run.result.members[0])]
-    show.figure(
-        run, figures.neighbours, f"{caption}, with the true nearest neighbours.", series=series, channel=choices.channel
-    )
-    show.figure(run, figures.matrices, "The distances behind the maps. Dark blocks on the diagonal are tight classes.")
+    show_maps(choices, run)
+    show_matrices(choices, run)

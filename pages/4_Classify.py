@@ -1,42 +1,58 @@
 import streamlit as st
 
 from tsviz import CID, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
+from tsviz.figures.leaderboard import drawn_classes
 from tsviz.measures import labelled
 from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import list_mistakes
-from tsviz.ui import pickers, runs, show, sidebar, state, text
+from tsviz.ui import pickers, pointing, runs, show, sidebar, state, text
 from tsviz.ui.frame import open_in_align, page
 from tsviz.ui.study_controls import option
+from tsviz.wording import counted
 
 SECOND_PAPER = [Euclidean(), LBKeogh(), CID(), SIMshape(), SIMscl()]
 
 
+def choose_cell(row: int, column: int) -> None:
+    if row == column or state.view().get("cell") == f"{row},{column}":
+        state.forget("cell".__eq__)
+    else:
+        state.put(cell=[row, column])
+
+
 def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
-    name = state.select("Method", "method", list(board.result.results), width=260)
+    # By its slot, since a measure's label changes with its sliders.
+    others = [method.spec for method in list(board.result.methods.values())[len(choices.slots) :]]
+    names = dict(zip([*choices.slots, *others], board.result.results, strict=True))
+    name = names[state.select("Method", "method", list(names), format_func=names.get, width=260)]
+    classes = [choices.data.classes[place] for place in drawn_classes(board.result, name)]
+    cells = {f"{row},{column}": (row, column) for row in range(len(classes)) for column in range(len(classes))}
+    places = state.read("cell", None, cells.__getitem__)
+    cell = places and [classes[place] for place in places]
     matrix, listing = st.columns([2, 3], gap="medium")
     with matrix:
-        cells = show.figure(
-            board, figures.confusion, "Click an outlined cell to list only its mistakes.", selectable=True, method=name
-        )
-    rows = list_mistakes(board.result, name, cells)
+        caption = "Click an outlined cell to list only its mistakes, and again to list all."
+        show.figure(board, figures.confusion, caption, layout={"dragmode": False}, method=name, cell=cell)
+        pointing.click_cells("confusion", 1, len(classes), choose_cell)
+    rows = list_mistakes(board.result, name, cell)
     with listing:
         if not rows:
             text.say(f"{name} makes no mistake here.")
             return
-        text.say(f"{len(rows)} mistake{'s' * (len(rows) > 1)} of {name}, and the methods that get each right.")
-        show.table(rows, "mistakes", height=min(300, 36 * len(rows) + 38))
+        text.say(f"{counted(len(rows), 'mistake')} of {name}, and the methods that get each right.")
+        show.table(rows, "mistakes", height=show.height_for(len(rows), 300))
     wrong = {row["series"]: row["predicted"] for row in rows[:1000]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        series = state.select(
+        number = state.select(
             "Mistake",
             "mistake",
             list(wrong),
-            format_func=lambda each: f"{choices.data.describe(each)}, taken for {wrong[each]}",
+            format_func=lambda each: f"{choices.data.describe(choices.data.place_of(each))}, taken for {wrong[each]}",
             width=380,
         )
         button = st.container()
-    method = board.result.methods[name]
+    method, series = board.result.methods[name], choices.data.place_of(number)
     measure = board.result.results[name].learned
     if isinstance(method, Vote):
         ballot(choices, series)
@@ -48,12 +64,12 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
             choices.data,
             measure=measure,
             series=series,
-            predicted=wrong[series],
+            predicted=wrong[number],
             channel=choices.channel,
         )
         show.figure(run, figures.neighbours_of_mistake)
-        if button.button("Open this pair in Align", type="primary"):
-            open_in_align(choices, run.result.sides["wrong"][0].indices, measure)
+        pair = run.result.sides["wrong"][0].indices
+        button.button("Open this pair in Align", type="primary", on_click=open_in_align, args=(choices, pair, measure))
 
 
 def ballot(choices: sidebar.Choices, series: int) -> None:
@@ -72,9 +88,8 @@ def ballot(choices: sidebar.Choices, series: int) -> None:
             format_func=lambda k: f"{rows[k]['measure']}: class {rows[k]['votes for']}",
             width=480,
         )
-        measure, pair = run.result.voters[voter].measure, (series, rows[voter]["neighbour"])
-        if st.button("Open this pair in Align", type="primary"):
-            open_in_align(choices, pair, measure)
+        measure, pair = run.result.voters[voter].measure, (series, int(run.result.neighbours[voter]))
+        st.button("Open this pair in Align", type="primary", on_click=open_in_align, args=(choices, pair, measure))
     show.figure(
         runs.study(studies.compare, choices.data, measures=[measure], pair=pair, channel=choices.channel),
         figures.alignments,
@@ -82,12 +97,9 @@ def ballot(choices: sidebar.Choices, series: int) -> None:
 
 
 def votes(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
-    ballot(
-        choices,
-        state.select(
-            "Test series", "query", choices.data.test[:5000].tolist(), format_func=choices.data.describe, width=380
-        ),
-    )
+    data = choices.data
+    names = {int(data.numbers[index]): data.describe(index) for index in data.test[:5000]}
+    ballot(choices, data.place_of(state.select("Test series", "query", list(names), format_func=names.get, width=380)))
 
 
 def rescues(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
@@ -104,7 +116,7 @@ def rescues(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     text.say(f"{len(missed)} test series are missed by all of these, and {rescuer} gets {len(rescued)} of them right.")
     rows = [{"series": choices.data.describe(each), "rescued": each in rescued} for each in missed]
     if rows:
-        show.table(rows, "rescues", height=min(200, 36 * len(rows) + 38))
+        show.table(rows, "rescues", height=show.height_for(len(rows), 200))
     caption = "The SIMscl paper's comparison, as measured here. SIMshape and SIMscl are reconstructions."
     show.figure(run, figures.standings, caption, name="simscl_comparison")
 
@@ -124,7 +136,7 @@ with page(
         studies.leaderboard, chosen.data, methods=methods, k=k, seconds=seconds_to_classify(chosen.data, methods)
     )
     show.figure(leaderboard, figures.standings)
-    show.table(leaderboard.result.rows(), "leaderboard")
+    show.table(leaderboard.result, "leaderboard")
     text.note(
         "p is McNemar's exact test with Holm's correction. "
         "Published figures are the MPDTW paper's, which chose α for each dataset. "

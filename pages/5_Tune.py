@@ -48,4 +48,4 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
         disabled=best == choices.slots[slot],
     )
     show.figure(run, figures.tuning_curves if against == "none" else figures.tuning_grid)
-    show.table(run.result.rows(), "tuning", height=250)
+    show.table(run.result, "tuning", height=250)

@@ -6,21 +6,34 @@ import streamlit as st
 from tsviz import InputError, Tuned, figures, studies
 from tsviz.benchmarking.published import SOURCES, Published, published
 from tsviz.benchmarking.ranking import Benchmark
+from tsviz.benchmarking.runs import Request, Run
+from tsviz.classifiers import as_classifier
 from tsviz.data import archive
-from tsviz.recipes import Recipe
-from tsviz.ui import jobs, pickers, runs, show, sidebar, sources, state, text
+from tsviz.recipes import Recipe, as_json
+from tsviz.ui import benchmark_runs, pickers, runs, show, sidebar, sources, state, text
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
+from tsviz.wording import listed
 
 STARTERS = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"  # which of them aeon bundles depends on its version
+NO_RUN = "none"
+
+
+def keep_table() -> None:
+    """The uploader forgets its file on a page switch."""
+    st.session_state["published table"] = st.session_state.get("table")
 
 
 def published_tables(resamples: int) -> tuple[list[Published], bool]:
-    with st.expander("Published results", expanded="published" in state.view()):
+    with st.expander(
+        "Published results", expanded="published" in state.view() or "published table" in st.session_state
+    ):
         hint = "The bake-offs are downloaded"
         names = state.several("Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help=hint)
         tables = [published(name, resamples) for name in names]
-        if file := st.file_uploader("Or a CSV of datasets by methods", ["csv", "tsv", "xlsx"]):
+        st.file_uploader("Or a CSV of datasets by methods", ["csv", "tsv", "xlsx"], key="table", on_change=keep_table)
+        if file := st.session_state.get("published table"):
+            st.button(text.literal(f"Remove {file.name}"), on_click=st.session_state.pop, args=("published table",))
             splits = state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300)
             tables.append(published(file, splits))
         for k, table in enumerate(tables):
@@ -30,7 +43,7 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
         return tables, mixed and option(studies.benchmark, "mix")
 
 
-def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]:
+def new_run(choices: sidebar.Choices) -> Request:
     on_disk = archive.on_disk()
     usual = list(dict.fromkeys([state.view().get("data", "GunPoint"), *(name for name in STARTERS if name in on_disk)]))
     names = state.several("Datasets", "datasets", sources.names(), usual, format_func=sources.describer())
@@ -38,48 +51,77 @@ def measure(choices: sidebar.Choices) -> tuple[Benchmark | None, dict[str, Any]]
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
         methods: list[Any] = [Tuned(each) if tuned and each.measure.parameters() else each for each in choices.scaled]
         methods += pickers.classifiers("benchmarked")
-        resamples = option(studies.benchmark, "resamples", 100)
+        arguments = {"methods": methods, "resamples": option(studies.benchmark, "resamples", 100), "seed": choices.seed}
         st.button("All on disk", on_click=state.put, kwargs={"datasets": list(on_disk)})
-    if not names:
-        raise InputError("No dataset is chosen. Choose at least one.")
-    arguments, steps = {"methods": methods, "resamples": resamples, "seed": choices.seed}, choices.shared_steps
-    data = [sources.dataset(name).replay(steps) if name == sources.UPLOAD else name for name in names]
-
-    def work(progress: Any) -> Benchmark:
-        return studies.benchmark(
-            data, **arguments, loader=lambda name: sources.named(name).replay(steps), progress=progress
+        upload = sources.dataset(sources.UPLOAD).fingerprint if sources.UPLOAD in names else None
+        request = Request(names, as_json(choices.shared_steps), as_json(arguments), upload)
+        st.button(
+            "Run the benchmark",
+            on_click=benchmark_runs.start,
+            args=(request, listed([as_classifier(each).name for each in methods])),
+            type="primary",
+            disabled=not names,
+            help="Cells that are already stored are not repeated",
         )
-
-    key = Recipe.of(studies.benchmark, data, arguments).to_json() + repr(steps)
-    return jobs.background(key, work, "Run the benchmark"), arguments
+    return request
 
 
-def report(run: runs.Run[Benchmark]) -> None:
-    for failure in run.result.failures:
+def chosen_run(request: Request) -> tuple[str, Run] | None:
+    """The run in the address, or else the one that the controls describe."""
+    known = benchmark_runs.visible()
+    if "run" not in state.view() and benchmark_runs.name_of(request) in known:
+        state.view()["run"] = benchmark_runs.name_of(request)
+    if not known:
+        return None
+    titles = {name: benchmark_runs.describe(name, run) for name, run in known.items()} | {NO_RUN: "None"}
+    name = state.view()["run"] if state.view().get("run") in known else NO_RUN
+    state.control(st.selectbox, "Running and stored runs", "run", name, options=list(titles), format_func=titles.get)
+    return None if name == NO_RUN else (name, known[name])
+
+
+@st.fragment(run_every=0.5)
+def watch(name: str) -> None:
+    if not (job := benchmark_runs.running(name)):
+        st.rerun()
+    st.progress(job.share, "Running. It goes on if you close this tab or change the controls.")
+    st.button("Stop", on_click=setattr, args=(job, "stopping", True), help="What it has so far is kept")
+    if rows := job.so_far().rows():
+        st.dataframe(rows, hide_index=True, placeholder="")
+
+
+def report(result: Benchmark, data: Any, arguments: dict[str, Any]) -> None:
+    for failure in result.failures:
         text.warn(failure)
-    if run.result.cells:
-        show.table(run.result.rows(), "accuracies")
+    if result.cells and result.rows():
+        show.table(result, "accuracies")
     try:
-        ranks = run.result.ranks()
-    except InputError as error:
-        raise InputError(run.result.sentence()) from error  # which also says what was left out
+        ranks = result.ranks()
+    except InputError:
+        text.say(result.sentence())
+        return
     test = option(studies.benchmark, "post_hoc")
-    arguments = run.recipe.arguments | {"post_hoc": test}
-    run = runs.Run(dataclasses.replace(run.result, post_hoc=test), dataclasses.replace(run.recipe, arguments=arguments))
+    recipe = Recipe.of(studies.benchmark, data, arguments | {"post_hoc": test})
+    run = runs.Run(dataclasses.replace(result, post_hoc=test), recipe)
     show.figure(run, figures.critical_difference)
     method = state.select("Compare", "compared", ranks.methods, ranks.methods[ranks.order[0]], width=300)
     show.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
     show.table(ranks.pairs(), "pairwise_tests")
-    if run.result.cells:
+    if result.cells:
         show.figure(run, figures.timing, "What each method's accuracy costs in time.")
 
 
 with page(__file__, "Benchmark", "Measures over many datasets, with ranks and the tests that go with them.") as chosen:
-    measured, given = measure(chosen)
-    others, mix = published_tables(given["resamples"])
-    if measured is None:
+    asked = new_run(chosen)
+    shown = chosen_run(asked)
+    others, mix = published_tables((shown[1].request if shown else asked).arguments["resamples"])
+    if shown is None:
         st.subheader("Published figures, until you run your own", anchor=False)
-        report(runs.study(studies.benchmark, [], published=others or ["table1"], mix=mix))
+        given: dict[str, Any] = {"published": others or ["table1"], "mix": mix}
+        report(runs.study(studies.benchmark, [], **given).result, [], given)
+    elif benchmark_runs.running(shown[0]):
+        watch(shown[0])
     else:
-        recipe = Recipe.of(studies.benchmark, measured.inputs.values(), given | {"published": others, "mix": mix})
-        report(runs.Run(dataclasses.replace(measured, published=others, mix=mix), recipe))
+        if not shown[1].finished:
+            st.button("Resume", on_click=benchmark_runs.resume, args=shown, help="It goes on from the stored cells")
+        measured = dataclasses.replace(benchmark_runs.outcome(shown[0]), published=others, mix=mix)
+        report(measured, measured.inputs.values(), shown[1].request.arguments | {"published": others, "mix": mix})

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import tsviz
+from benchmarks import driver
 
 settings.register_profile(
     "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -59,3 +60,26 @@ def gunpoint(isolated):
 @pytest.fixture
 def random():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def site(isolated):
+    if not driver.browser_path():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on PATH or in TSVIZ_BROWSER")
+    with driver.serving() as server, driver.chromium() as browser:
+        yield server, browser
+
+
+@pytest.fixture
+def visit(site):
+    server, browser = site
+    pages = []
+
+    def visit(title="", charts=1, width=1366, **view):
+        pages.append(driver.visit(browser, server.url(title, **view), charts, viewport={"width": width, "height": 900}))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        assert page.get_by_test_id("stException").count() == 0
+        page.close()

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from samples import waves, write_rows
-from walk import open_app
+from walk import control, open_app
 
 import tsviz
 from tsviz import cli, studies
@@ -14,7 +14,6 @@ from tsviz.studies.registry import REGISTRY
 
 SHOWN_ON = {
     "compare": ("app.py", {}),
-    "scrub": ("app.py", {"align": "Scrub"}),
     "known_truth": ("app.py", {"align": "Known truth"}),
     "truth_errors": ("app.py", {"align": "Known truth"}),
     "patterns": ("pages/1_Anatomy.py", {}),
@@ -60,7 +59,7 @@ def on_page(study, page, **view):
     app = open_app(page, **view)
     if study == "benchmark":
         next(button for button in app.button if button.label == "Run the benchmark").click().run()
-        while not any(button.label == "Run again" for button in app.button):
+        while not any(button.label == "CSV" for button in app.get("download_button")) or app.subheader[1:]:
             app.run()
         return {}, app.dataframe[0].value.to_dict("records")
     runs = [(json.loads(key[0]), result) for key, result in app.session_state["recent"].items()]
@@ -73,6 +72,10 @@ def test_a_study_has_one_set_of_defaults(name, capsys):
     if name == "classify":  # a page and a command show it as a row of the leaderboard
         row = next(row for row in printed(capsys, "classify", "raw")["rows"] if row["method"] == "DTW")
         assert row["accuracy"] == study.function("raw", "dtw").accuracy
+        return
+    if name == "scrub":  # the page shows it as the stops of the sidebar's slider
+        stops = control(open_app(data="raw"), "alpha").options
+        assert [row["alpha"] for row in study.function("raw").rows()] == list(map(float, stops))
         return
     page, view = SHOWN_ON[name]
     arguments, shown = on_page(name, page, data="raw", **view)
@@ -99,11 +102,11 @@ def test_mistakes_and_rescues_use_the_same_k():
 def test_the_sliders_start_and_reset_at_the_datas_scale_and_typed_values_stay():
     suited = list(studies.compare("raw").measures.values())[-1]
     app = open_app(data="raw", **{"mpdtw.epsilon": "0.045"})
-    assert app.slider("control.mpdtw.epsilon").value == 0.045
+    assert control(app, "epsilon").value == 0.045
     next(button for button in app.button if "Reset" in button.label).click().run()
-    slider = app.slider("control.mpdtw.epsilon")
-    assert slider.min < slider.value == suited.epsilon < slider.max
+    slider = control(app, "epsilon")
+    assert float(slider.options[0]) < slider.value == suited.epsilon < float(slider.options[-1])
     assert suited.epsilon > 10
-    app.slider("control.mpdtw.alpha").set_value(0.5).run()
-    assert app.slider("control.mpdtw.scale").value == suited.scale
+    control(app, "alpha").set_value(0.5).run()
+    assert control(app, "scale").value == suited.scale
     assert any(f"vary by about {suited.scale:g}" in caption.value for caption in app.sidebar.caption)

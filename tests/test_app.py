@@ -1,9 +1,11 @@
 """Every page, without a browser."""
 
+import base64
 import json
 
+import numpy as np
 import pytest
-from walk import KINDS, PAGES, charts, open_app, walk, write_kinds
+from walk import KINDS, PAGES, charts, control, open_app, walk, write_kinds
 
 import tsviz
 from tsviz import figures, studies
@@ -11,7 +13,6 @@ from tsviz.ui import runs
 
 VIEWS = [
     *((page, {}) for page in PAGES if "Recipe" not in page),
-    ("app.py", {"align": "Scrub"}),
     ("app.py", {"align": "Known truth"}),
     ("pages/1_Anatomy.py", {"anatomy": "shapeDTW"}),
     ("pages/1_Anatomy.py", {"anatomy": "SIMscl"}),
@@ -45,18 +46,18 @@ def test_every_measure_can_be_aligned_and_one_twice():
     slots = [*tsviz.measures.available(), "mpdtw-2"]
     app = open_app(data="channels", measures=",".join(slots), **{"mpdtw-2.alpha": "0.5"})
     assert "".join(json.loads(charts(app)[0])["layout"]["meta"]["panels"]).count("Mean warp") == 17
-    assert app.slider("control.mpdtw-2.alpha").value == 0.5
+    assert control(app, "alpha").value == 0.5
 
 
 def test_choices_reach_the_figure_the_address_and_other_pages_and_can_be_reset(gunpoint):
     app = open_app()
-    app.slider("control.mpdtw.alpha").set_value(0.5).run()
+    control(app, "alpha").set_value(0.5).run()
     expected = figures.alignments(studies.compare(gunpoint, ["dtw", "shapedtw", "mpdtw:alpha=0.5"]))
     assert expected.layout.annotations[-1].text.split("<br>")[1] in charts(app)[0]
     assert list(app.query_params) == ["mpdtw.alpha"]
-    assert app.switch_page("pages/1_Anatomy.py").run().slider("control.mpdtw.alpha").value == 0.5
+    assert control(app.switch_page("pages/1_Anatomy.py").run(), "alpha").value == 0.5
     next(button for button in app.button if "Reset" in button.label).click().run()
-    assert app.slider("control.mpdtw.alpha").value == 0.22
+    assert control(app, "alpha").value == 0.22
 
 
 @pytest.mark.parametrize("junk", ["nan", "-1", "1e999", "", "9" * 30, "<b>,%2C"])
@@ -68,7 +69,7 @@ def test_nonsense_in_the_address_gives_the_defaults(junk):
 
 def test_the_address_cannot_name_a_path(kinds):
     for path in kinds / "plain" / "data.csv", kinds / "plain", f"../{kinds.name}/plain":
-        assert open_app("pages/7_Dataset.py", data=str(path)).selectbox("control.data").value == "GunPoint"
+        assert control(open_app("pages/7_Dataset.py", data=str(path)), "Dataset").value == "GunPoint"
 
 
 def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
@@ -77,7 +78,7 @@ def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
     assert not charts(app)
     assert "would take about" in app.info[0].value
     next(button for button in app.button if "Use a sample" in button.label).click().run()
-    assert 2 < app.number_input("control.sample").value < 200
+    assert 2 < control(app, "Sample size").value < 200
     assert charts(app)
 
 
@@ -86,6 +87,24 @@ def test_a_random_walk_shows_no_traceback_and_no_stale_figure():
 
 
 def test_the_default_benchmark_needs_no_download():
-    chosen = open_app("pages/6_Benchmark.py").multiselect("control.datasets").value
+    chosen = control(open_app("pages/6_Benchmark.py").main, "Datasets").value
     assert len(chosen) > 1
     assert set(chosen) <= set(tsviz.data.archive.on_disk())
+
+
+def test_a_series_keeps_its_number_in_a_sample(gunpoint):
+    kept = gunpoint.sampled(30).numbers
+    for asked in kept[7], next(number for number in range(10, 200) if number not in kept):
+        app, number = open_app(x=str(asked), sample="30"), kept[kept >= asked][0]
+        assert control(app, "Series x").value == number
+        assert f"For {gunpoint.describe(number)}" in " ".join(each.value for each in app.markdown)
+        drawn = next(trace for trace in json.loads(charts(app)[0])["data"] if trace["name"] == "x")
+        assert (
+            np.frombuffer(base64.b64decode(drawn["customdata"]["bdata"])).tolist() == gunpoint.series[number].tolist()
+        )
+
+
+def test_choosing_one_of_the_tuned_datasets_keeps_the_other():
+    app = open_app("pages/5_Tune.py", also="plain,unequal", measures="dtw")
+    control(app, "Dataset").set_value("plain").run()
+    assert control(app, "More datasets").value == ["unequal"]

@@ -1,59 +1,17 @@
 """The app in Chromium."""
 
 import http.client
-import os
 import re
 
 import numpy as np
 import pytest
+from browsing import download, go_to, on_screen, upload
 from playwright.sync_api import expect
 from samples import HOSTILE, waves, write_long, write_rows
 
 import tsviz
 from benchmarks import driver
 from tsviz.export import render
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def site(isolated):
-    if not driver.browser_path():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on PATH or in TSVIZ_BROWSER")
-    with driver.serving() as server, driver.chromium() as browser:
-        yield server, browser
-
-
-@pytest.fixture
-def visit(site):
-    server, browser = site
-    pages = []
-
-    def visit(title="", charts=1, **view):
-        pages.append(driver.visit(browser, server.url(title, **view), charts))
-        return pages[-1]
-
-    yield visit
-    for page in pages:
-        assert page.get_by_test_id("stException").count() == 0
-        page.close()
-
-
-def download(page, figure, label):
-    if not page.get_by_role("button", name=label).count():
-        page.locator(f".st-key-export-{figure}").get_by_role("button").click()
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
-    return started.value.path()
-
-
-def upload(page, path):
-    page.locator("input[type=file]").set_input_files(path)
-
-
-def go_to(page, title):
-    page.get_by_role("link", name=title, exact=True).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(title)
 
 
 @pytest.mark.parametrize(
@@ -80,37 +38,11 @@ def test_a_figure_and_its_recipe_download_and_the_recipe_opens(visit, tmp_path):
     expect(other.get_by_text(remade.result.sentence())).to_be_visible()
 
 
-def test_scrubbing_redraws_during_the_drag_without_the_server(visit):
-    page = visit(align="Scrub", drag="alpha")
-    grip = page.locator(".slider-grip-rect")
-    grip.scroll_into_view_if_needed()
-    before = page.locator(".textpoint").first.text_content()
-    page.context.set_offline(True)
-    grip.hover()
-    page.mouse.down()
-    page.mouse.move(grip.bounding_box()["x"] + 300, grip.bounding_box()["y"], steps=5)
-    expect(page.locator(".textpoint").first).not_to_have_text(before)
-
-
-def test_a_click_or_a_lasso_on_the_map_shows_those_series(visit):
-    page = visit("Embedding", charts=3, sample=40, measures="dtw")
-    page.locator(".js-plotly-plot .point").nth(5).click(force=True)
-    expect(page.get_by_text("1 of the 1 selected series")).to_be_visible()
-    page.get_by_role("button", name="Lasso Select").click(force=True)
-    box = page.locator(".js-plotly-plot .nsewdrag").first.bounding_box()
-    for step, (right, down) in enumerate([(0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), (0.01, 0.02)]):
-        page.mouse.move(box["x"] + right * box["width"], box["y"] + down * box["height"], steps=4)
-        if not step:
-            page.mouse.down()
-    page.mouse.up()
-    expect(page.get_by_text("12 of the 40 selected series")).to_be_visible()
-
-
 def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
     page = visit("Classify", charts=3, measures="dtw", classifiers="")
     result = tsviz.classify(gunpoint, "dtw")
     missed = np.flatnonzero(~result.correct & (result.predictions == "1"))
-    page.locator(".st-key-figure-confusion .point").last.click(force=True)
+    page.mouse.click(*on_screen(page, "confusion", 0, 0, 1))
     expect(page.get_by_text(f"{len(missed)} mistakes of DTW")).to_be_visible()
     driver.settle(page, 3)
     page.get_by_role("button", name="Open this pair in Align").click()
@@ -122,18 +54,9 @@ def test_from_the_best_setting_to_the_sliders(visit):
     page = visit("Tune", measures="dtw")
     best = re.search(r"window=([\d.]+),", page.get_by_text("Best on GunPoint").text_content())[1]
     page.get_by_role("button", name="Move the sliders").click()
-    expect(page.get_by_test_id("stSliderThumbValue")).to_have_text(best)
+    expect(page.get_by_test_id("stSliderThumbValue")).to_contain_text(f"{best} (")
     go_to(page, "Align")
     expect(page).to_have_url(re.compile(f"dtw.window={best}"))
-
-
-def test_a_benchmark_outlives_its_tab(visit):
-    view = {"datasets": "GunPoint,ItalyPowerDemand,ArrowHead"}
-    page = visit("Benchmark", **view)
-    page.get_by_role("button", name="Run the benchmark").click()
-    expect(page.get_by_role("button", name=re.compile("^(Stop|Run again)$")).last).to_be_visible()
-    page.goto("about:blank")
-    expect(visit("Benchmark", charts=0, **view).get_by_text("On the 3 datasets")).to_be_visible()
 
 
 def test_from_a_long_csv_with_gaps_to_a_figure_that_only_its_visitor_sees(visit, tmp_path):

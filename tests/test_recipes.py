@@ -66,7 +66,7 @@ def test_data_is_found_beside_the_recipe(stored, monkeypatch, tmp_path_factory):
         ({"study": "__class__"}, "no study"),
         ({"study": "benchmark", "arguments": {"results": "folder"}}, "no argument"),
         ({"study": "benchmark", "arguments": {"published": ["waves.csv"]}}, "cannot point to a file"),
-        ({"figure": "maps"}, "does not fit"),
+        ({"figure": "maps", "options": {}}, "does not fit"),
     ],
 )
 def test_bad_recipes(stored, changes, message):

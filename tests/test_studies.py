@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import tsviz
 from tsviz import studies
 from tsviz.data.distortions import DISTORTIONS
+from tsviz.engine.sweep import band_limits
 from tsviz.series import Collection
 from tsviz.studies.mistake import list_mistakes
 from tsviz.studies.pairs import longest_run
@@ -198,3 +199,35 @@ def test_a_baseline_gives_what_aeon_gives(data):
     assert tsviz.classify(data, "minirocket").predictions.tolist() == expected
     with pytest.raises(tsviz.InputError, match="MiniRocket cannot classify"):
         tsviz.classify(data.resampled(4), "minirocket")
+
+
+def test_the_envelope_that_is_drawn_is_the_one_that_gives_the_number(gunpoint):
+    for pair in (0, 17), (17, 0):
+        result = studies.scales(gunpoint, pair=pair)
+        outline = next(trace for trace in tsviz.figures.envelope(result).data if trace.name == "difference").y
+        assert np.linalg.norm(outline[:150] - outline[:149:-1]) == pytest.approx(result.lb_keogh)
+
+
+def test_a_match_is_explained_by_both_words_and_both_costs(gunpoint):
+    found = studies.patterns(gunpoint, point=60)
+    step = found.alignment.path.tolist().index([60, found.match])
+    letters = np.array([[ord(letter) for letter in word] for word in (found.word, found.match_word)])
+    assert found.match_shape_cost == pytest.approx(0.22 * (np.diff(letters, axis=0) ** 2).sum())
+    assert found.match_value_cost + found.match_shape_cost == pytest.approx(found.alignment.costs[step])
+    assert found.match_word == studies.patterns(gunpoint, pair=(1, 0), point=found.match).word
+
+
+def test_of_many_chosen_series_a_fair_sample_is_drawn_and_all_are_scored(gunpoint):
+    chosen = np.concatenate([np.flatnonzero(gunpoint.labels == label)[:50] for label in "12"])
+    drawn = tsviz.figures.neighbours(tsviz.embed(gunpoint, "dtw", "mds"), chosen.tolist())
+    assert [np.isnan(trace.y).sum() for trace in drawn.data if trace.name.endswith("chosen")] == [6, 6]
+    nearest = tsviz.nearest(gunpoint.series, None, "dtw", 3).indices[chosen]
+    alike = (gunpoint.labels[nearest] == gunpoint.labels[chosen, None]).sum()
+    assert f"{alike} of 300 share" in drawn.layout.annotations[0].text
+
+
+def test_sliders_stop_where_things_change(gunpoint):
+    scrubbed = studies.scrub(gunpoint).rows()
+    assert len({row["mean warp"] for row in scrubbed if row["alpha"] < 0.002}) >= 10
+    windows = tsviz.DTW.parameter("window").stops(tsviz.measures.Scale(), 8760)
+    assert [band_limits(8760, 8760, window)[1] for window in windows[:5]] == [0, 1, 2, 3, 5]

@@ -1,5 +1,6 @@
 """A seeded random walk over the app. The tests take a few steps; for a long run: python tests/walk.py 2000"""
 
+import json
 import logging
 import os
 import random
@@ -24,6 +25,7 @@ KINDS = {
     "channels": lambda path: write_long(path, *waves(12, channels=3, ragged=True)),
     "no_labels": lambda path: write_rows(path, waves(10)[0]),
 }
+_WIDGETS = "button", "toggle", "slider", "select_slider", "number_input", "selectbox", "multiselect", "button_group"
 # What is downloaded, or takes minutes.
 _AVOIDED = ("(download)", "bake-off", "MiniRocket", "WEASEL", "BOSS", "ResNet", "Use Beef", "All on disk", "in full")
 
@@ -39,9 +41,17 @@ def open_app(page="app.py", **view):
     return app.switch_page(page).run()
 
 
+def control(app, label):
+    """The one widget whose label starts so, or the topmost."""
+    return next(widget for kind in _WIDGETS for widget in app.get(kind) if widget.label.startswith(label))
+
+
 def charts(app):
     """What is drawn, apart from measured times."""
-    return [each.proto.spec for each in app.get("plotly_chart") if not each.proto.id.endswith("timing")]
+    drawn = [json.loads(each.proto.spec) for each in app.get("plotly_chart") if not each.proto.id.endswith("timing")]
+    for chart in drawn:
+        chart["layout"]["meta"].pop("live", None)  # which depends on the stops that this visitor has typed
+    return [json.dumps(chart, ensure_ascii=False) for chart in drawn]
 
 
 def _choices(widget):
@@ -61,7 +71,8 @@ def _change(widget, draw):
         widget.set_value(type(widget.value)(min(widget.max, round(widget.min + place * widget.step, 9))))
     elif widget.type == "number_input":
         empties = [None] * 3 * bool(widget.proto.placeholder)
-        widget.set_value(draw.choice([*empties, int(min(widget.max, widget.min + draw.choice([0, 1, 2, 7])))]))
+        typed = min(widget.max, max(widget.min, 0) + draw.choice([0, 1, 2, 7]))
+        widget.set_value(draw.choice([*empties, typed if isinstance(widget.value, float) else int(typed)]))
     else:
         # AppTest takes values and formats them, but lists only the formatted ones.
         several, options = widget.type == "multiselect", [each for each in _choices(widget) if each]
@@ -71,8 +82,7 @@ def _change(widget, draw):
 
 
 def _widgets(block):
-    kinds = ("button", "toggle", "slider", "number_input", "selectbox", "multiselect", "button_group")
-    usable = (widget for kind in kinds for widget in block.get(kind) if not widget.disabled)
+    usable = (widget for kind in _WIDGETS for widget in block.get(kind) if not widget.disabled)
     return [widget for widget in usable if not any(word in widget.label for word in _AVOIDED)]
 
 
@@ -87,7 +97,10 @@ def walk(steps, seed):
         elif widgets := _widgets(app.main if luck < 0.6 else app.sidebar):
             widget = app.sidebar.selectbox[0] if luck > 0.88 and app.sidebar.selectbox else draw.choice(widgets)
             _change(widget, draw)
-            action, page = widget.label, "app.py" if "in Align" in widget.label else page
+            action, page = (
+                widget.label,
+                "app.py" if "in Align" in widget.label else PAGES[1] if "in Anatomy" in widget.label else page,
+            )
         app.run()
         view = dict(app.session_state["view"])
         where = f"Seed {seed}, step {step}: {action} on {page} with {view}"

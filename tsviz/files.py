@@ -2,16 +2,17 @@
 
 import os
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from tsviz.errors import InputError
 
 
-def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes], durable: bool = False) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with partial.open("wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

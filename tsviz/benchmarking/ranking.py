@@ -110,7 +110,7 @@ class Benchmark(Result):
         marks += (f"mean of {resamples}" if resamples > 1 else "single split",) * self.is_mixed
         return f"{method} ({', '.join(marks)})" if marks else method
 
-    def _named_rows(self) -> dict[str, Splits]:
+    def named_rows(self) -> dict[str, Splits]:
         """A dataset that was run in several ways has a row for each, named by what sets it apart."""
         by_dataset = defaultdict(list)
         for row in sorted(self.splits, key=lambda row: (row.dataset.casefold(), row.preparation, row.seed)):
@@ -132,7 +132,7 @@ class Benchmark(Result):
         """Exact means over the resamples, by method and row, where all resamples are done."""
         values = {(cell.method, cell.dataset, cell.fingerprint): getattr(cell, quantity) for cell in list(self.cells)}
         scores: Scores = {self._marked(method, self.resamples): {} for method in self.methods}
-        for name, row in self._named_rows().items():
+        for name, row in self.named_rows().items():
             for method, column in zip(self.methods, scores.values(), strict=True):
                 found = [values[key] for split in row.fingerprints if (key := (method, row.dataset, split)) in values]
                 if len(found) == len(row.fingerprints) and row.resamples == self.resamples:
@@ -145,7 +145,7 @@ class Benchmark(Result):
             return table.accuracies
         rows = {
             name: row
-            for name, row in self._named_rows().items()
+            for name, row in self.named_rows().items()
             if not (table.is_of_archive and row.as_published is False)
         }
         return {
@@ -184,7 +184,7 @@ class Benchmark(Result):
 
     def _shared_rows(self) -> dict[str, list[Row]]:
         """By dataset, the rows that all methods have."""
-        named, shared = self._named_rows(), defaultdict(list)
+        named, shared = self.named_rows(), defaultdict(list)
         for row in self.rows():
             if None not in row.values():
                 shared[named[row["dataset"]].dataset if named else row["dataset"]].append(row)
@@ -229,7 +229,7 @@ class Benchmark(Result):
             for name in each
         }
         if others := [
-            name for name, row in self._named_rows().items() if row.as_published is False and row.dataset in in_archive
+            name for name, row in self.named_rows().items() if row.as_published is False and row.dataset in in_archive
         ]:
             yield f"No published figure stands beside {listed(others)}: that is not the archive's data, unchanged."
 

@@ -146,6 +146,10 @@ class Dataset:
             raise InputError(f"{self.name} has no series {number}. Choose from 0 to {len(self) - 1}.")
         return int(number)
 
+    def place_of(self, number: int) -> int:
+        """Where the series with this number is; if a sample left it out, the next one that it kept."""
+        return min(int(np.searchsorted(self.numbers, number)), len(self) - 1)
+
     def channel_index(self, channel: int | str) -> int:
         if channel in self.channels:
             return self.channels.index(str(channel))
@@ -223,17 +227,14 @@ class Dataset:
         if size >= len(self):
             return self
         kept = splits.stratified_sample(self.codes * 2 + self.in_test, len(self), size, seed)
-        parts = {
-            name: getattr(self, name)[kept]
-            for name in ("labels", "in_test", "names", "groups")
-            if getattr(self, name) is not None
-        }
-        return self._after(
-            "sampled",
-            {"size": int(size), "seed": int(seed)},
-            collection=self.collection.take(kept),
-            kept=self.numbers[kept],
-            **parts,
+        return self.subset(kept)._after("sampled", {"size": int(size), "seed": int(seed)})
+
+    def subset(self, kept: np.ndarray, series: Collection | None = None) -> "Dataset":
+        """Some series, which keep their numbers, optionally with other values. No step records this."""
+        each_series = {name: getattr(self, name) for name in ("labels", "in_test", "names", "groups")}
+        parts = {name: values[kept] for name, values in each_series.items() if values is not None}
+        return dataclasses.replace(
+            self, collection=series or self.collection.take(kept), kept=self.numbers[kept], **parts
         )
 
     def reshuffled(self, seed: int) -> "Dataset":

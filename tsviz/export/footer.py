@@ -135,7 +135,7 @@ def _embedding(result: Embedding, options: dict[str, Any]) -> Iterator[str]:
         yield f"The {options['k']} nearest to {chosen}"
         yield _channel(data, options["channel"])
     else:
-        yield f"{METHODS[result.method]}{perplexity}"
+        yield f"{METHODS[result.method]}{perplexity}, seed {result.seed}"
 
 
 @_statements.register

@@ -119,7 +119,7 @@ def _mean_ranks(result: Benchmark) -> list[Row]:
 
 
 def _benchmark(result: Benchmark) -> str:
-    rows, methods, splits = result.rows(), list(result.accuracies), result._named_rows()
+    rows, methods, splits = result.rows(), list(result.accuracies), result.named_rows()
     for row in rows:
         _mark_best([(row, method) for method in methods], max)
     cells = {(cell.method, cell.dataset, cell.fingerprint): cell for cell in list(result.cells)}

@@ -2,7 +2,6 @@
 
 import html
 import os
-import uuid
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from tsviz.export.footer import footer
 from tsviz.export.latex import to_latex
 from tsviz.figures.layout import restacked
 from tsviz.figures.source import source_of
+from tsviz.files import write_whole
 from tsviz.results import Result
 
 FIGURE_FORMATS = ("pdf", "svg", "png", "html", "csv")
@@ -74,18 +74,4 @@ def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
 
 def save(item: Any, path: str | os.PathLike[str], columns: int = 2, dpi: int = 300) -> None:
     """Write a figure or a result's table, in the format that the path's ending names."""
-    _write_whole(Path(path), _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi))
-
-
-def _write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    """Piece by piece, and so that a crash never leaves half a file."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(pieces)
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose a folder that exists and has room.") from error
-    finally:
-        if os.path.exists(partial):
-            partial.unlink()
+    write_whole(Path(path), _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi))

@@ -50,7 +50,15 @@ def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
                 legend=legend,
             )
         if len(ringed := found.points[result.places_of(selected)]):
-            panel.markers(*ringed.T, "selected", Style(SELECTED, "circle-open"), size + 7, hover=False, legend=True)
+            panel.markers(
+                ringed[:, 0],
+                ringed[:, 1],
+                "selected",
+                Style(SELECTED, "circle-open"),
+                size + 7,
+                hover=False,
+                legend=True,
+            )
         middle, reach = (
             (found.points.max(axis=0) + found.points.min(axis=0)) / 2,
             0.54 * np.ptp(found.points, axis=0).max() or 1,

@@ -19,10 +19,11 @@ def noise_curves(result: Curves, level: float | None = None) -> Sheet:
     for (name, style), mean, low, high in zip(method_styles(result.methods).items(), *result.summary(), strict=True):
         panel.band(places, 100 * low, 100 * high, name, style.colour)
         panel.line(places, 100 * mean, name, style, markers=True, legend=True)
-    panel.limits(y=padded(100 * np.nanmin(result.accuracies), 100 * np.nanmax(result.accuracies)))
+    bottom, top = padded(100 * np.nanmin(result.accuracies), 100 * np.nanmax(result.accuracies))
+    panel.limits(y=(bottom, top))
     for place, (_, tried) in enumerate(result.cases, 1):
         if tried == level:
-            panel.boxes([(place - 0.2, place + 0.2)], *panel.y["range"], "the example", HIGHLIGHT, legend=True)
+            panel.boxes([(place - 0.2, place + 0.2)], bottom, top, "the example", HIGHLIGHT, legend=True)
     panel.ticks("x", places, [ORIGINAL, *(f"{tried:g}" for _, tried in result.cases)])
     panel.limits(x=(-0.3, places[-1] + 0.3))
     panel.grid_lines()

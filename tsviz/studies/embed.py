@@ -46,6 +46,7 @@ class Embedding(Result):
     maps: dict[str, Map]
     method: str
     perplexity: float
+    seed: int
 
     def places_of(self, series: Sequence[int] | np.ndarray) -> np.ndarray:
         """Where these series of the dataset are among `members`. Those that are not on the map are left out."""
@@ -127,7 +128,7 @@ def embed(
         points = _facing(points, reference)
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
         maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
-    return Embedding(data, members, named, maps, method, perplexity)
+    return Embedding(data, members, named, maps, method, perplexity, seed)
 
 
 def _symmetric(distances: np.ndarray) -> np.ndarray:

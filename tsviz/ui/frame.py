@@ -9,21 +9,9 @@ import streamlit as st
 
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
-from tsviz.ui import sidebar, state, text
+from tsviz.ui import browser, sidebar, state, text
 
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 0.6rem 2rem 3rem; max-width: 1700px }
-[data-testid="stHeader"] { background: transparent; pointer-events: none }
-[data-testid="stHeader"] div { pointer-events: none !important }
-[data-testid="stHeader"] button { pointer-events: auto !important }
-[data-testid="stSidebarHeader"] { height: 1.2rem; margin: 0.6rem 0 -1.6rem }
-[data-testid="stVerticalBlock"] { gap: 0.65rem }
-[data-testid="stPageLink"] a { padding: 0 0.55rem }
-.st-key-menu { border-bottom: 1px solid rgba(125, 132, 141, 0.3); padding: 0.3rem 2rem 0.6rem 0.6rem }
-h1 { font-size: 1.5rem !important; padding: 0.3rem 0 1rem !important }
-h3 { font-size: 1.1rem !important; padding: 0.4rem 0 0.9rem !important }
-</style>"""
 
 
 def _menu(script: Path) -> None:
@@ -41,7 +29,9 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
     """A page without the sidebar. Gives the place for notices, and the chosen view."""
     icon = str(Path(__file__).with_name("icon.svg"))
     st.set_page_config(page_title=f"{title} · tsviz", page_icon=icon, layout="wide")
-    st.html(_STYLE)
+    state.begin(title)
+    st.html(f"<style>{browser.source('page.css')}</style>")
+    browser.watch_width()
     _menu(Path(script))
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
@@ -60,11 +50,16 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
 
 
 @contextmanager
-def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[sidebar.Choices]:
-    """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs."""
+def page(
+    script: str, title: str, purpose: str, views: Sequence[str] = (), noise: bool = True
+) -> Iterator[sidebar.Choices]:
+    """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs.
+
+    A page that adds noise itself turns `noise` off, and the sidebar then has no control for it.
+    """
     with frame(script, title, purpose, views) as (notice, view):
         try:
-            choices = sidebar.draw(notice, view)
+            choices = sidebar.draw(notice, view, noise)
         except InputError as error:
             text.refuse(error)
             st.stop()
@@ -72,7 +67,9 @@ def page(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> It
         yield choices
 
 
-def open_in_align(choices: sidebar.Choices, pair: tuple[int, int], measure: object = None) -> None:
+def open_in_align(choices: sidebar.Choices, pair: Sequence[int], measure: object = None) -> None:
+    """A callback."""
     sidebar.include(measure, choices)
-    state.put(x=pair[0], y=pair[1], align="Side by side")
-    st.switch_page("app.py", query_params=state.view())
+    state.put(x=choices.data.numbers[pair[0]], y=choices.data.numbers[pair[1]])
+    state.forget(("align", "point").__contains__)
+    state.go_to("app.py")

@@ -1,12 +1,14 @@
 """Controls that several pages use."""
 
 import random
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from tsviz.classifiers import Classifier, as_classifier, offered
 from tsviz.data import Dataset
+from tsviz.data.limits import LIMITS
 from tsviz.measures import Measure, label
 from tsviz.studies.pairs import default_pair, nearest_other
 from tsviz.ui import runs, state, text
@@ -15,38 +17,48 @@ from tsviz.ui.sidebar import Choices
 _MOST_LISTED = 500
 
 
-def series(data: Dataset, name: str, default: int) -> int:
-    """By index, or by class."""
-    index = state.number(f"Series {name}", name, default, 0, len(data) - 1, width=125)
+def series(data: Dataset, name: str, default: int, other: str = "") -> int:
+    """By its own number, or by class. A change of class never lands on the `other` series of a pair."""
+    numbers = data.numbers
+    asked = state.read_number(name, int(numbers[default]), 0, LIMITS["series"])
+    index = default if asked > numbers[-1] and data.kept is None else data.place_of(asked)
+    if data.kept is not None and len(data) <= _MOST_LISTED:  # a sample's numbers have gaps
+        state.control(st.selectbox, f"Series {name}", name, int(numbers[index]), options=numbers.tolist(), width=125)
+    else:
+        limits: dict[str, Any] = {"min_value": 0, "max_value": int(numbers[-1]), "step": 1}
+        state.control(st.number_input, f"Series {name}", name, int(numbers[index]), width=125, **limits)
+    st.session_state[f"series {name}"] = index
+
+    def go_to_class(label: str) -> None:
+        members = np.flatnonzero(data.labels == label)
+        free = members[members != st.session_state.get(f"series {other}", -1)]
+        state.put(**{name: numbers[free[0] if len(free) else members[0]]})
+
     if 1 < len(data.classes) <= _MOST_LISTED:
-        key = f"class.{name}"
-
-        def go_to_class() -> None:
-            members = np.flatnonzero(data.labels == st.session_state[key])
-            other = state.view().get("y" if name == "x" else "x", "0")
-            state.put(**{name: next((member for member in members if str(member) != other), members[:1].sum())})
-
-        st.session_state[key] = data.classes[data.codes[index]]
-        st.selectbox(f"Class of {name}", data.classes, key=key, on_change=go_to_class, width=125)
-    return int(index)
+        shown = data.classes[data.codes[index]]
+        state.widget_for(
+            st.selectbox, f"Class of {name}", f"class of {name}", shown, go_to_class, options=data.classes, width=125
+        )
+    return index
 
 
-def _draw_pair(count: int) -> None:
-    drawn = random.sample(range(count), min(2, count))
+def _draw_pair(data: Dataset) -> None:
+    drawn = data.numbers[random.sample(range(len(data)), min(2, len(data)))]
     state.put(x=drawn[0], y=drawn[-1])
 
 
 def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
     data, measure = choices.data, measure or choices.measures[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        x, y = (series(data, name, default) for name, default in zip("xy", default_pair(data), strict=True))
-        st.button("Random pair", on_click=_draw_pair, args=(len(data),))
+        first, second = default_pair(data)
+        x, y = series(data, "x", first, "y"), series(data, "y", second, "x")
+        st.button("Random pair", on_click=_draw_pair, args=(data,))
         nearest = st.button(
             "Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}")
         )
     if nearest:
         with runs.progress_bar("Searching") as progress:
-            state.put(y=nearest_other(data, x, measure, progress=progress))
+            state.put(y=data.numbers[nearest_other(data, x, measure, progress=progress)])
         st.rerun()
     return x, y
 

@@ -8,13 +8,15 @@ import numpy as np
 import plotly.graph_objects as go
 from PIL import Image
 
+from tsviz.figures.layout import placed
 from tsviz.figures.sheet import heat_extent
 from tsviz.figures.theme import rgba
 
 _MOST_CELLS = 4000
 
 
-def _png(trace: dict[str, Any], upwards: bool) -> str:
+def heatmap_png(trace: dict[str, Any], upwards: bool, least_side: int = 400) -> str:
+    """As a data address. A small one is enlarged to about `least_side`, so that the browser does not blur it."""
     levels = np.clip(
         (np.asarray(trace["z"])[:: -1 if upwards else 1] - trace["zmin"]) / (trace["zmax"] - trace["zmin"]), 0, 1
     )
@@ -28,18 +30,19 @@ def _png(trace: dict[str, Any], upwards: bool) -> str:
     image, file = Image.fromarray(np.nan_to_num(1.5 + levels * 62).astype(np.uint8)), io.BytesIO()
     clear_for_nan = bytes(4)
     image.putpalette(clear_for_nan + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA")
-    enlarge = max(1, 400 // max(image.size))  # so that the browser does not blur a small one
+    enlarge = max(1, least_side // max(image.size))
     image.resize((image.width * enlarge, image.height * enlarge), Image.Resampling.NEAREST).save(
         file, "PNG", compress_level=1
     )
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
-def for_screen(figure: go.Figure) -> go.Figure:
-    """Large heatmaps become palette PNGs, which are a tenth of the size and of the time. Exports keep the numbers."""
-    if not any(trace.type == "heatmap" and np.size(trace.z) > _MOST_CELLS for trace in figure.data):
-        return figure
-    layout, traces = figure.layout.to_plotly_json(), []
+def for_screen(figure: go.Figure, width: int, **changes: Any) -> go.Figure:
+    """Laid out for this width, with `changes` to its layout.
+
+    Large heatmaps become palette PNGs, which are a tenth of the size and of the time.
+    """
+    layout, traces = placed(figure.layout.to_plotly_json(), width) | changes, []
     for trace in (each.to_plotly_json() for each in figure.data):
         if trace["type"] != "heatmap" or np.size(trace["z"]) <= _MOST_CELLS:
             traces.append(trace)
@@ -55,7 +58,7 @@ def for_screen(figure: go.Figure) -> go.Figure:
             "sizey": high - low,
         }
         layout.setdefault("images", []).append(
-            {"source": _png(trace, upwards=start < end), "sizing": "stretch", "layer": "below", **place}
+            {"source": heatmap_png(trace, upwards=start < end), "sizing": "stretch", "layer": "below", **place}
         )
         # An axis is drawn only if some trace uses it.
         traces.append(
@@ -68,4 +71,4 @@ def for_screen(figure: go.Figure) -> go.Figure:
                 "showlegend": False,
             }
         )
-    return go.Figure({"data": traces, "layout": layout}, _validate=False)
+    return go.Figure({"data": traces, "layout": layout, "frames": figure.frames}, _validate=False)

@@ -9,10 +9,11 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from tsviz.export import FIGURE_FORMATS, WIDTHS, render
+from tsviz.export import render
 from tsviz.recipes import Recipe
-from tsviz.results import Row
-from tsviz.ui import text
+from tsviz.results import Result, Row
+from tsviz.ui import browser, frames, text
+from tsviz.ui.export_menu import export_menu
 from tsviz.ui.runs import Run
 from tsviz.ui.screen import for_screen
 
@@ -23,95 +24,58 @@ _CONFIG = {
 }
 
 
-def plot(figure: go.Figure, place: Any = st, **options: Any) -> Any:
-    return place.plotly_chart(for_screen(figure), config=_CONFIG, alt=figure.layout.meta["title"], **options)
+def plot(figure: go.Figure, key: str, place: Any = st, **layout: Any) -> None:
+    shown = for_screen(figure, browser.width(), **layout)
+    place.plotly_chart(shown, config=_CONFIG, alt=figure.layout.meta["title"], key=key)
 
 
 def figure(
     run: Run[Any],
     draw: Callable[..., go.Figure],
     caption: str | None = None,
-    selectable: bool = False,
     name: str = "",
+    follows: list[frames.Live] | None = None,
+    layout: dict[str, Any] | None = None,
     **options: Any,
-) -> list[int]:
-    """The figure under its caption, by default the result's sentence. Returns what the selected points stand for.
+) -> None:
+    """The figure under its caption, by default the result's sentence.
 
-    A page that draws one kind of figure twice gives the second its own `name`.
+    A page that draws one kind of figure twice gives the second its own `name`. `follows` are the sliders that the
+    page sends frames for, and `layout` holds Plotly's settings for the pointer.
     """
     drawn, recipe = draw(run.result, **options), run.recipe.drawn_as(draw, options)
-    caption = run.result.sentence() if caption is None else caption
-    return drawn_figure(drawn, recipe, caption, name or recipe.figure, selectable)
+    layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": frames.shown_by(follows or [])}}
+    drawn_figure(drawn, recipe, run.result.sentence() if caption is None else caption, name or recipe.figure, **layout)
 
 
-def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, name: str, selectable: bool = False) -> list[int]:
+def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, name: str, **layout: Any) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        with st.container(width="stretch"):
+        with st.container(width="stretch", key=f"caption.{name}"):
             text.say(caption)
         with st.container(width="content"):
-            _export_menu(drawn, recipe, name)
-    event = plot(drawn, key=f"figure.{name}", on_select="rerun" if selectable else "ignore")
-    return [int(point["customdata"]) for point in event.selection.points if "customdata" in point] if selectable else []
+            export_menu(drawn, recipe, name)
+    plot(drawn, f"figure.{name}", **layout)
 
 
-@st.fragment
-def _export_menu(drawn: go.Figure, recipe: Recipe, name: str) -> None:
-    menu = st.popover("Export", key=f"export.{name}", on_change="rerun")
-    if not menu.open:
-        return
-    with menu:
-        kind = st.segmented_control(
-            "Format", FIGURE_FORMATS, default="pdf", required=True, format_func=str.upper, key=f"format.{name}"
-        )
-        columns, dpi = 2, 300
-        if kind != "csv":
-            columns = st.segmented_control(
-                "Width",
-                list(WIDTHS),
-                default=2,
-                required=True,
-                key=f"width.{name}",
-                format_func=lambda each: f"{each} column{'s' * (each > 1)} ({WIDTHS[each]} in)",
-            )
-        if kind == "png":
-            dpi = st.select_slider("Dots an inch", (72, 150, 300, 600), 300, key=f"dpi.{name}")
-        with st.container(horizontal=True):
-            st.download_button(
-                f"Download {kind.upper()}",
-                partial(render, drawn, kind, columns, dpi),
-                f"{name}.{kind}",
-                on_click="ignore",
-                type="primary",
-                key=f"file.{name}",
-            )
-            st.download_button(
-                "Download recipe",
-                recipe.to_json,
-                f"{name}.json",
-                on_click="ignore",
-                key=f"recipe.{name}",
-                help="For tsviz run, or the Recipe page",
-            )
-        st.code(recipe.to_python(), wrap_lines=True, height=250, width=560)
-
-
-def table(rows: list[Row], name: str, **options: Any) -> Any:
+def table(item: Result | list[Row], name: str, **options: Any) -> None:
     """Numbers at a readable precision; the files have them in full."""
-    shown = st.dataframe(
-        rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=_formats(rows), **options
-    )
+    rows = item.rows() if isinstance(item, Result) else item
+    st.dataframe(rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=_formats(rows), **options)
     with st.container(horizontal=True, horizontal_alignment="right"):
         for kind, label in ("csv", "CSV"), ("tex", "LaTeX"):
             st.download_button(
                 label,
-                partial(render, rows, kind),
+                partial(render, item, kind),
                 f"{name}.{kind}",
                 on_click="ignore",
                 type="tertiary",
                 icon=":material/download:",
                 key=f"{kind}.{name}",
             )
-    return shown
+
+
+def height_for(rows: int, most: int) -> int:
+    return min(most, 36 * rows + 38)
 
 
 def _number_format(sizes: list[float]) -> str:
@@ -135,7 +99,7 @@ def live(place: Any, draw: Callable[..., go.Figure]) -> Callable[[Any], None]:
     def update(result: Any) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            plot(draw(result), place, key=f"live.{next(updates)}")
+            plot(draw(result), f"live.{next(updates)}", place)
             due = time.monotonic() + 0.5
 
     return update

@@ -7,13 +7,32 @@ from typing import Any
 import streamlit as st
 
 from tsviz.data import Dataset
+from tsviz.data.distortions import DISTORTIONS
+from tsviz.engine.sweep import band_limits
 from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Measure, Scale, Scaled, available
 from tsviz.measures.parameters import Parameter
 from tsviz.ui import sources, state
+from tsviz.ui.sliders import Slider, slider
+from tsviz.wording import counted
 
 _DEFAULT_SLOTS = [each.measure.key() for each in PAPER_MEASURES]
-_OF_ONE_DATASET = ("x", "y", "point", "channel", "channels", "resample", "sample", "mistake", "query", "first-class")
+SNR = "", "snr"
+_SNR_LIMITS, _SNR_STOPS = DISTORTIONS["noise"].valid, [float(level) for level in range(-10, 51)]
+_OF_ONE_DATASET = (
+    "x",
+    "y",
+    "point",
+    "channel",
+    "channels",
+    "resample",
+    "sample",
+    "mistake",
+    "query",
+    "first-class",
+    "selected",
+    "cell",
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +44,7 @@ class Choices:
     channel: int
     seed: int
     snr: float | None
+    sliders: dict[tuple[str, str], Slider]  # those in sight, by slot and parameter, or as SNR
     view: str
 
     def _prepared(self, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
@@ -62,9 +82,9 @@ class Choices:
         """The preparation that makes sense for any dataset."""
         return [step for step in self.steps if step[0] != "with_channels"]
 
-    def first(self, kind: type[Measure]) -> Measure:
-        """The sidebar's measure of this kind, or else its defaults."""
-        return next((measure for measure in self.slots.values() if type(measure) is kind), kind().at(self.scale))
+    def with_setting(self, slot: str, name: str, value: Any) -> list[Measure]:
+        """The measures as they would be with one slider moved."""
+        return [each.replace(**{name: value}) if key == slot else each for key, each in self.slots.items()]
 
 
 def slot_name(slot: str) -> str:
@@ -117,17 +137,22 @@ def _typed_settings(slot: str, scale: Scale) -> dict[str, Any]:
     return {name: value for name, value in shown.items() if name in moved or name in partners}
 
 
-def _parameter_control(key: str, name: str, parameter: Parameter, value: Any) -> None:
-    label = f"{name} ({parameter.symbol})" if parameter.symbol else name
+def _parameter_control(
+    slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], length: int
+) -> Slider | None:
+    title, key = f"{name} ({parameter.symbol})" if parameter.symbol else name, f"{slot}.{name}"
     if parameter.choices:
-        state.control(st.selectbox, label, key, value, options=parameter.choices, help=parameter.help)
-        return
-    kind, (low, high) = type(parameter.default), parameter.slider
-    reach = {"min_value": kind(min(low, value)), "max_value": kind(max(high, value)), "step": kind(parameter.step)}
-    state.control(st.slider, label, key, value, format="%g" if kind is float else "%d", help=parameter.help, **reach)
+        state.control(st.selectbox, title, key, value, options=parameter.choices, help=parameter.help)
+        return None
+
+    def with_points(share: float) -> str:
+        return f"{share:.10g} ({counted(band_limits(length, length, share)[1], 'point')})"
+
+    written = {"written": with_points} if parameter.share_of_length else {}
+    return slider(title, key, value, stops, (parameter.low, parameter.high), help=parameter.help, **written)
 
 
-def _measures(scale: Scale) -> dict[str, Measure] | InputError:
+def _measures(scale: Scale, length: int, sliders: dict[tuple[str, str], Slider]) -> dict[str, Measure] | InputError:
     chosen = _chosen_slots()
     offered = [
         slot
@@ -140,12 +165,14 @@ def _measures(scale: Scale) -> dict[str, Measure] | InputError:
     settings = {slot: _typed_settings(slot, scale) for slot in chosen}
     with_sliders = [slot for slot in chosen if _kind(slot).parameters()]
     for slot in reversed(with_sliders):  # the newest on top, and open
-        with st.expander(slot_name(slot), expanded=slot == with_sliders[-1]):
+        newest = slot == with_sliders[-1]
+        panel = st.expander(slot_name(slot), newest, key=f"open.{slot}.{newest}", on_change="rerun")
+        with panel:
             for name, declared in _kind(slot).parameters().items():
-                parameter = declared.at(scale)
-                value = settings[slot].get(name, parameter.default)
-                if not (declared.minor and value == parameter.default == declared.default):
-                    _parameter_control(f"{slot}.{name}", name, parameter, value)
+                value = settings[slot].get(name, declared.suited(declared.default, scale))
+                if not (declared.minor and scale.spread == 1 and value == declared.default):
+                    drawn = _parameter_control(slot, name, declared, value, declared.stops(scale, length), length)
+                    sliders |= {(slot, name): drawn} if drawn and panel.open else {}
     st.button("Reset to the paper's values", on_click=state.forget, args=(lambda name: "." in name,), width="stretch")
     if scale.spread != 1:
         st.caption(f"These series vary by about {scale.spread:g}, so the paper's values are scaled to that.")
@@ -170,19 +197,17 @@ def _dataset(notice: Any) -> Dataset | InputError:
         return error
 
 
-def draw(notice: Any, view: str) -> Choices:
+def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
     with st.sidebar:
         st.subheader("tsviz", anchor=False)
         loaded, channel = _dataset(notice), 0
         with st.container(horizontal=True):
-            normalise, noisy = state.toggle("Z-normalise", "normalise"), state.toggle("Add noise", "noisy")
-        snr = (
-            state.slider(
-                "SNR (dB)", "snr", 20.0, -10.0, 50.0, 1.0, format="%g", help="Signal-to-noise ratio: lower is noisier"
-            )
-            if noisy
-            else None
-        )
+            normalise = state.toggle("Z-normalise", "normalise")
+            noisy = offer_noise and state.toggle("Add noise", "noisy")
+        snr, sliders = state.read_number("snr", 20.0, *map(float, _SNR_LIMITS)) if noisy else None, {}
+        if snr is not None:
+            hint = "Signal-to-noise ratio: lower is noisier"
+            sliders[SNR] = slider("SNR (dB)", "snr", snr, _SNR_STOPS, _SNR_LIMITS, help=hint)
         channels = list(loaded.channels) if isinstance(loaded, Dataset) else []
         drawn, measures = st.container(), st.container()
         with st.expander(
@@ -218,8 +243,9 @@ def draw(notice: Any, view: str) -> Choices:
     ]
     steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
     scale = sources.scale_of(loaded, steps) if isinstance(loaded, Dataset) else Scale()
+    longest = int(loaded.collection.lengths.max()) if isinstance(loaded, Dataset) else 100
     with measures:
-        typed = _measures(scale)
+        typed = _measures(scale, length or longest, sliders)
     if isinstance(typed, InputError):
         raise typed
-    return Choices(loaded, steps, typed, scale, channel, seed, snr, view)
+    return Choices(loaded, steps, typed, scale, channel, seed, snr, sliders, view)

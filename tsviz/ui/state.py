@@ -9,19 +9,37 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Value = TypeVar("Value")
-_LONGEST = 4000
+_LONGEST = 20_000
+
+
+def begin(page: str) -> None:
+    """Start a run of a page. The address counts on arrival and after Back or Forward; otherwise it may lag behind."""
+    context = get_script_run_ctx()
+    if "view" not in st.session_state or (context and context.is_history_navigation):
+        st.session_state["view"] = {name: text[:_LONGEST] for name, text in list(st.query_params.items())[:200]}
+        st.session_state["view changed"] = False
+    elif st.session_state["page"] != page:
+        st.session_state["view changed"] = True
+    st.session_state["page"] = page
+    if destination := st.session_state.pop("go to", None):
+        st.switch_page(destination, query_params=view())
 
 
 def view() -> dict[str, str]:
-    if "view" not in st.session_state:
-        st.session_state["view"] = {name: text[:_LONGEST] for name, text in list(st.query_params.items())[:200]}
     return st.session_state["view"]
 
 
+def go_to(page: str) -> None:
+    """From a callback, which cannot switch pages itself."""
+    st.session_state["go to"] = page
+
+
 def write_url() -> None:
-    if st.query_params.to_dict() != view():
+    """Only after a change, so that each step of the user's is one step of the browser's history."""
+    if st.session_state.pop("view changed", False) and st.query_params.to_dict() != view():
         st.query_params.from_dict(view())
 
 
@@ -33,11 +51,13 @@ def _as_text(value: Any) -> str:
 
 def put(**values: Any) -> None:
     view().update({name: _as_text(value) for name, value in values.items()})
+    st.session_state["view changed"] = True
 
 
 def forget(unwanted: Callable[[str], bool]) -> None:
     for name in list(filter(unwanted, view())):
         del view()[name]
+        st.session_state["view changed"] = True
 
 
 def read(name: str, default: Value, parse: Callable[[str], Value]) -> Value:
@@ -50,26 +70,54 @@ def read(name: str, default: Value, parse: Callable[[str], Value]) -> Value:
     return value
 
 
+def _starting_at(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
+    if widget is st.selectbox:
+        return {"index": None if value is None else list(options["options"]).index(value)}
+    return {"default" if widget in (st.multiselect, st.segmented_control) else "value": value}
+
+
+def widget_for(
+    widget: Callable[..., Any], label: str, name: str, value: Value, changed: Callable[[Any], object], /, **options: Any
+) -> None:
+    """Draw a widget that shows `value`, and that calls `changed` only for what the user does to it.
+
+    A value is never written into a widget. After quick clicks the browser would still send the one before, which
+    would count as the user's choice. A widget that shows something else is replaced by a new one.
+    """
+    known = st.session_state.setdefault("widgets", {})
+    generation, looks_before, first_value = known.get(name, (0, None, None))
+    choices = [options.get("format_func", str)(each) for each in options.get("options", ())]
+    looks = st.session_state["page"], label, choices, options.get("min_value"), options.get("max_value")
+    if looks != looks_before or st.session_state.get(f"control.{name}.{generation}", ...) != value:
+        generation, first_value = generation + 1, value
+        known[name] = generation, looks, first_value
+    key = f"control.{name}.{generation}"
+
+    def on_change() -> None:
+        if key in st.session_state:
+            changed(st.session_state[key])
+
+    widget(label, key=key, on_change=on_change, **_starting_at(widget, first_value, options), **options)
+
+
 def control(
     widget: Callable[..., Any],
     label: str,
     name: str,
     value: Value,
+    role: str = "",
     /,
     then: Callable[[], object] | None = None,
     **options: Any,
 ) -> Value:
-    """Draw a widget that shows `value`, and that writes to the view when it is changed."""
-    key = f"control.{name}"
+    """Draw a widget for a choice of the view. A second widget for the same choice has a `role`."""
 
-    def changed() -> None:
-        if key in st.session_state:
-            put(**{name: st.session_state[key]})
-            if then:
-                then()
+    def changed(chosen: Any) -> None:
+        put(**{name: chosen})
+        if then:
+            then()
 
-    st.session_state[key] = value
-    widget(label, key=key, on_change=changed, **options)
+    widget_for(widget, label, f"{name} {role}".strip(), value, changed, **options)
     return value
 
 
@@ -94,7 +142,6 @@ def slider(label: str, name: str, default: Any, low: Any, high: Any, step: Any =
 
 def number(label: str, name: str, default: int | None, low: int, high: int, **options: Any) -> Any:
     """With None as its default, the field may be left empty."""
-    options |= {"value": None} if default is None else {}
     return control(
         st.number_input,
         label,
@@ -128,7 +175,13 @@ def segments(label: str, name: str, choices: Sequence[str], default: str | None 
 
 def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> list[Value]:
     known = {_as_text([each]): each for each in choices}
-    return read(name, default, lambda text: [known[each] for each in dict.fromkeys(text.split(",")) if text])
+
+    def parse(text: str) -> list[Value]:
+        """One that is no longer on offer does not take the others with it."""
+        found = [known[each] for each in dict.fromkeys(text.split(",")) if each in known]
+        return found if found or not text else default
+
+    return read(name, default, parse)
 
 
 def several(label: str, name: str, choices: Sequence[Value], default: list[Value], **options: Any) -> list[Value]:

@@ -40,15 +40,12 @@ def uploader() -> None:
 
 def _corrections(upload: sources.Upload, columns: Any) -> None:
     def control(widget: Any, label: str, name: str, default: Any = None, **options: Any) -> None:
-        def changed() -> None:
-            upload.options = {
-                key: value
-                for key, value in (upload.options | {name: st.session_state[f"read.{name}"] or None}).items()
-                if value is not None
-            }
+        def changed(chosen: Any) -> None:
+            upload.options = {key: value for key, value in (upload.options | {name: chosen}).items() if value}
 
-        st.session_state[f"read.{name}"] = upload.options.get(name, default)
-        widget(label, key=f"read.{name}", on_change=changed, width=150, **options)
+        state.widget_for(
+            widget, label, f"read {name}", upload.options.get(name, default), changed, width=150, **options
+        )
 
     listed = (
         columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS // 2], *columns[-_MOST_COLUMNS // 2 :]]
@@ -64,7 +61,7 @@ def _corrections(upload: sources.Upload, columns: Any) -> None:
                 _ENCODINGS if field.name == "encoding" else [NONE, *(listed or ["first", "last"])]
             )
             choices = list(dict.fromkeys([*choices, *filter(None, [upload.options.get(field.name)])]))
-            control(st.selectbox, field.name.capitalize(), field.name, options=choices, index=None, **shared)
+            control(st.selectbox, field.name.capitalize(), field.name, options=choices, **shared)
         control(
             st.number_input,
             "Test share",

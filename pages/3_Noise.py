@@ -4,7 +4,7 @@ from tsviz import figures, studies
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.noise import KINDS
-from tsviz.ui import browser, pickers, runs, show, state
+from tsviz.ui import pickers, runs, show, state
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
 
@@ -39,9 +39,7 @@ with page(
         if kind == "all":
             show.figure(run, draw)
         else:
-            curves, example = (
-                st.columns([3, 2], gap="medium") if browser.width() > 700 else (st.container(), st.container())
-            )
+            curves, example = show.side_by_side(3, 2)
             with example:
                 figure_place, levels = st.container(), [level for _, level in run.result.cases]
                 level = state.read("example", run.result.example[1], {str(each): each for each in levels}.__getitem__)

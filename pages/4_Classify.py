@@ -30,7 +30,7 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     cells = {f"{row},{column}": (row, column) for row in range(len(classes)) for column in range(len(classes))}
     places = state.read("cell", None, cells.__getitem__)
     cell = places and [classes[place] for place in places]
-    matrix, listing = st.columns([2, 3], gap="medium")
+    matrix, listing = show.side_by_side(2, 3)
     with matrix:
         caption = "Click an outlined cell to list only its mistakes, and again to list all."
         show.figure(board, figures.confusion, caption, layout={"dragmode": False}, method=name, cell=cell)
@@ -75,7 +75,7 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
 def ballot(choices: sidebar.Choices, series: int) -> None:
     run = runs.study(studies.ballot, choices.data, series=series, seconds=seconds_to_classify(choices.data, [Vote()]))
     rows = run.result.rows()
-    shares, listing = st.columns([2, 3], gap="medium")
+    shares, listing = show.side_by_side(2, 3)
     with shares:
         show.figure(run, figures.votes)
     with listing:

@@ -1,11 +1,13 @@
 """Figures of accuracy against a measure's settings."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from tsviz.errors import InputError
 from tsviz.figures.heatmaps import annotated_heat
+from tsviz.figures.pairs import padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, Style, class_style, method_styles, shortened
@@ -40,6 +42,7 @@ def tuning_curves(result: Tuning) -> Sheet:
         Sheet("Tuning", (280,), 3 if len(accuracies) == 1 else 2),
         method_styles([result.best.name])[result.best.name],
     )
+    panels = defaultdict(list)
     for name in result.parameters:
         (title, values), best = _axis(result, name), _best_over_others(result, [name])
         columns, named = [best[value,] for value in values], isinstance(values[0], str)
@@ -63,8 +66,13 @@ def tuning_curves(result: Tuning) -> Sheet:
                 [places[chosen]], [mean[chosen]], "best on training", Style(main.colour, "circle-open"), 15, legend=True
             )
             panel.grid_lines()
+            panels[quantity].append((panel, scores[:, columns]))
             if named:
                 panel.ticks("x", places, values)
+    for drawn in panels.values():  # one range for all, or a parameter that hardly matters would look decisive
+        shown = np.concatenate([scores.ravel() for _, scores in drawn])
+        for panel, _ in drawn:
+            panel.limits(y=padded(shown.min(), shown.max()))
     return sheet
 
 

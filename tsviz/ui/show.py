@@ -74,6 +74,11 @@ def table(item: Result | list[Row], name: str, **options: Any) -> None:
             )
 
 
+def side_by_side(*shares: int) -> list[Any]:
+    """Columns, or places one below the other in a narrow window."""
+    return list(st.columns(shares, gap="medium")) if browser.width() > 700 else [st.container() for _ in shares]
+
+
 def height_for(rows: int, most: int) -> int:
     return min(most, 36 * rows + 38)
 

@@ -91,8 +91,8 @@ def _drag(page: Page, name: str) -> Row:
 def rows() -> Iterator[Row]:
     data = "BeetleFly" if "BeetleFly" in on_disk() else named_walks(40, 512)
     with chromium() as browser, serving() as app:
-        for view, names in ({}, ["epsilon", "alpha", "length", "window"]), ({"noisy": 1}, []):
-            page = visit(browser, app.url(data=data, **view), 2)
+        for noisy, names in (0, ["epsilon", "alpha", "length", "window"]), (1, []):
+            page = visit(browser, app.url(data=data, noisy=noisy), 2)
             page.evaluate(_COUNT)
             for name in [f"mpdtw.{name}" for name in names] or ["snr"]:
                 yield {"Data": data} | _drag(page, name)

@@ -1,9 +1,9 @@
 """The one error that bad input raises."""
 
 import difflib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -12,7 +12,7 @@ Returned = TypeVar("Returned")
 class InputError(ValueError):
     """Bad input. The message names the cause and the remedy, and is fit to show to a user."""
 
-    columns: Sequence[str] = ()  # of the table at fault, where choosing among them may be the remedy
+    preview: Any = None  # of the table at fault, where changing its columns' roles may be the remedy
 
 
 def unknown(what: str, name: object, known: Iterable[object]) -> InputError:

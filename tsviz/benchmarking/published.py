@@ -16,8 +16,9 @@ from typing import Any
 import numpy as np
 
 from tsviz.classifiers import Tuned
-from tsviz.data.options import ReadOptions
+from tsviz.data.options import Reading
 from tsviz.data.readers.sources import content_of, files_of
+from tsviz.data.readers.text import decode
 from tsviz.errors import InputError, unknown
 from tsviz.measures import MPDTW, Scale, ShapeDTW
 
@@ -104,10 +105,13 @@ def published(source: Any, resamples: int = 1) -> Published:
         return Published(**source)
     if isinstance(source, str) and source in SOURCES:
         return table1() if source == "table1" else _bake_off(source, resamples)
-    from tsviz.data.readers import tables
+    from tsviz.data.readers import tables, workbooks
 
     file = files_of(source)[0]
-    table = tables.read(content_of(file), file.suffix, ReadOptions(), archive_file=False)
+    content = content_of(file)
+    table = tables.of_text(
+        workbooks.sheet_as_text(content, None) if file.suffix == ".xlsx" else decode(content, None), Reading()
+    )
     datasets, accuracies = table.text([*table.text_columns, 0][0]), {}
     for column in range(len(table.names)) if table.header and table.text_columns else ():
         if column not in table.text_columns:

@@ -5,6 +5,7 @@ import sys
 import click
 
 from tsviz.cli import serve, study_commands, upkeep
+from tsviz.data.questions import Question, as_flags
 from tsviz.errors import InputError
 from tsviz.version import __version__
 
@@ -41,7 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
         error.show()
         sys.exit(error.exit_code)
     except InputError as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo(f"Error: {error.worded(as_flags) if isinstance(error, Question) else error}", err=True)
         sys.exit(2)
     except click.Abort:
         click.echo("Interrupted.", err=True)

@@ -10,7 +10,7 @@ import click
 
 from tsviz.classifiers import offered
 from tsviz.data import Dataset, load
-from tsviz.data.options import ReadOptions
+from tsviz.data.options import Reading
 from tsviz.measures import available
 from tsviz.studies.registry import REGISTRY, Option
 
@@ -50,11 +50,12 @@ reading = _all_of(
     click.option("--name", help="What results call the data."),
     *(
         click.option(
-            f"--{field.name}",
+            f"--{field.name.replace('_', '-')}",
+            multiple=field.metadata["several"],
             type=click.Choice(field.metadata["choices"]) if field.metadata["choices"] else str,
             help=field.metadata["help"] + ".",
         )
-        for field in dataclasses.fields(ReadOptions)
+        for field in dataclasses.fields(Reading)
     ),
     click.option(
         "--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."
@@ -70,7 +71,7 @@ reading = _all_of(
 
 def read_data(source: str, options: dict[str, Any]) -> Dataset:
     """`options` are those of `reading`."""
-    options = dict(options)
+    options = {name: None if value == () else value for name, value in options.items()}
     channels, snr, sample = (options.pop(name, None) for name in ("channels", "snr", "sample"))
     data = load(
         source,

@@ -13,6 +13,7 @@ import xxhash
 from tsviz.data import splits
 from tsviz.data.distortions import distorted, z_normalised
 from tsviz.data.limits import LIMITS
+from tsviz.data.questions import Preview
 from tsviz.errors import InputError, require_whole, unknown
 from tsviz.series import MAX_POINTS, Collection, digest_of
 
@@ -34,6 +35,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     origin: dict[str, Any] = field(default_factory=dict)  # the arguments of `load`
     steps: tuple[tuple[str, dict[str, Any]], ...] = ()
+    preview: Preview | None = None  # of the table that it was read from
     kept: np.ndarray | None = None  # after sampling: each series' number in the data as loaded
     archive_fingerprint: str | None = None  # as it was loaded, if it is one of the archive's datasets
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from tsviz.data import archive, splits
 from tsviz.data.dataset import Dataset
-from tsviz.data.options import ReadOptions
+from tsviz.data.options import Reading
 from tsviz.data.raw import Raw, class_labels
 from tsviz.data.readers import bundles
 from tsviz.errors import InputError, require_whole, within_memory
@@ -38,14 +38,14 @@ def load(
     `options` correct how a table is read:
     layout, label, id, time, group, header, separator, decimal, dates, encoding and sheet.
     """
-    reading = ReadOptions.of(options)
+    reading = Reading.of(options)
     require_whole("seed", seed)
     if not (isinstance(test_size, float) and 0 < test_size < 1):
         raise InputError(f"test_size must be a share between 0 and 1, not {test_size!r}.")
     if not (name is None or (isinstance(name, str) and name.strip())):
         raise InputError(f"name must be some text, not {name!r}.")
     if isinstance(source, str) and not os.path.exists(source) and archive.is_name(source):
-        if test is not None or labels is not None or reading != ReadOptions():
+        if test is not None or labels is not None or reading != Reading():
             raise InputError(
                 f"{source} is an archive dataset, with its own classes and split. "
                 "Leave out the options for reading files."
@@ -58,12 +58,12 @@ def load(
                 raw, bundles.read(test, reading, test_labels), bundles.file_name(source), bundles.file_name(test)
             )
         origin = {"source": bundles.address(source), **({} if test is None else {"test": bundles.address(test)})}
-        origin |= {option: value for option, value in dataclasses.asdict(reading).items() if value is not None}
+        origin |= (raw.reading or reading).stated()
         for option, given in ("labels", labels), ("test_labels", test_labels):
             origin |= {} if given is None else {option: [str(label) for label in given]}
         origin |= {"test_size": test_size, "seed": int(seed)} if raw.in_test is None else {}
         data = _dataset(bundles.title(source), raw, origin, test_size, seed)
-        if raw.named_as_in_archive and data.name in archive.ucr_names() and labels is None and reading == ReadOptions():
+        if raw.named_as_in_archive and data.name in archive.ucr_names() and labels is None and reading == Reading():
             data = _as_the_archives(data)
     if name is not None:
         # Published figures are found by name, so another name must not bring another dataset's.
@@ -77,7 +77,7 @@ def load(
 def load_named(name: str, status: Callable[[int], object] | None = None) -> Dataset:
     """A dataset of the catalogue, downloaded if need be. Unlike `load`, this never takes a name for a path."""
     name, folder = archive.fetch(name, status)
-    raw = bundles.read(Path(folder), ReadOptions(), None)
+    raw = bundles.read(Path(folder), Reading(), None)
     data = _dataset(name, raw, {"source": name}, 0.3, 0)
     return _as_the_archives(data) if raw.named_as_in_archive else data
 
@@ -106,7 +106,7 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
     names, groups = (
         None if each is None else np.array([str(item)[:80] for item in each]) for each in (raw.names, raw.groups)
     )
-    if "group" in origin and (groups is None or raw.in_test is not None):
+    if origin.get("group", "none") != "none" and (groups is None or raw.in_test is not None):
         cause = (
             "these files come with their own split" if raw.in_test is not None else "this layout has no column for it"
         )
@@ -134,4 +134,5 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
         raw.facts | {"split": split},
         tuple(raw.notes),
         origin,
+        preview=raw.preview,
     )

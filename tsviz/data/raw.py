@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from tsviz.data.limits import require_within
+from tsviz.data.options import Reading
+from tsviz.data.questions import Preview
 from tsviz.errors import InputError
 from tsviz.series import MAX_POINTS, MAX_VALUE, Collection, offsets_of, runs
 
@@ -26,10 +28,12 @@ class Raw:
     channels: Sequence[str] = ()
     facts: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    reading: Reading | None = None  # in full, where the reader had choices to make
+    preview: Preview | None = None
     named_as_in_archive: bool = False  # read from a pair of files such as Wine_TRAIN and Wine_TEST
 
 
-def clean(raw: Raw) -> Raw:
+def clean(raw: Raw, reading: Reading | None = None) -> Raw:
     """Trim padding, fill gaps, and refuse what cannot be a series."""
     series = raw.series
     require_within("series", len(series))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from tsviz.data import Dataset
-from tsviz.data.options import NONE, ReadOptions
+from tsviz.data.options import NONE, Reading
 from tsviz.data.readers.sources import SUFFIXES
 from tsviz.ui import sidebar, sources, state, text
 
@@ -35,7 +35,7 @@ def uploader() -> None:
     if upload and state.view().get("data") == sources.UPLOAD:
         outcome = upload.outcome()
         with st.expander("Correct how it is read", expanded=not isinstance(outcome, Dataset) or bool(upload.options)):
-            _corrections(upload, outcome.facts.get("columns", ()) if isinstance(outcome, Dataset) else outcome.columns)
+            _corrections(upload, outcome.facts.get("columns", ()) if isinstance(outcome, Dataset) else ())
 
 
 def _corrections(upload: sources.Upload, columns: Any) -> None:
@@ -51,7 +51,7 @@ def _corrections(upload: sources.Upload, columns: Any) -> None:
         columns if len(columns) <= _MOST_COLUMNS else [*columns[: _MOST_COLUMNS // 2], *columns[-_MOST_COLUMNS // 2 :]]
     )
     with st.container(horizontal=True):
-        for field in dataclasses.fields(ReadOptions):
+        for field in dataclasses.fields(Reading):
             shared = {"placeholder": "Automatic", "help": field.metadata["help"]}
             if field.name == "sheet":
                 if any(file.name.lower().endswith((".xlsx", ".npz")) for file in upload.files):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import NONE, ReadOptions
+from tsviz.data.options import NONE, Reading
 from tsviz.data.raw import Raw
 from tsviz.data.readers.sources import open_zip, readable
 from tsviz.errors import InputError, unknown
@@ -20,11 +20,11 @@ def _place(index: int) -> str:
     return f"Series {index}"
 
 
-def read_memory(source: Any, options: ReadOptions) -> Raw:
+def read_memory(source: Any, options: Reading) -> Raw:
     if hasattr(source, "columns") and hasattr(source, "iloc"):
-        from tsviz.data.readers import layouts, tables
+        from tsviz.data.readers import tables
 
-        return layouts.interpret(tables.of_frame(source), options)
+        return tables.read_frame(source, options)
     if isinstance(source, dict) or not np.iterable(source):
         raise InputError(
             f"A {type(source).__name__} cannot be loaded. "
@@ -38,7 +38,7 @@ def read_memory(source: Any, options: ReadOptions) -> Raw:
     return Raw(stack(series, _place), _place, facts={"layout": "array"})
 
 
-def _of_array(array: np.ndarray, options: ReadOptions) -> Raw:
+def _of_array(array: np.ndarray, options: Reading) -> Raw:
     if not 1 <= array.ndim <= 3 or not array.size:
         raise InputError(f"The array has shape {array.shape}. Give (series, time) or (series, channels, time).")
     if options.layout == "columns":
@@ -72,23 +72,23 @@ def _npy(stream: Any) -> np.ndarray:
         return formats.read_array(stream, allow_pickle=False)
 
 
-def read_numpy(content: bytes, options: ReadOptions, one_series: bool) -> Raw:
+def read_numpy(content: bytes, options: Reading, one_series: bool) -> Raw:
     if content.startswith(b"PK"):
         return _read_npz(content, options)
     array = as_numbers(_npy(io.BytesIO(content)), "Its content")
     if one_series and array.ndim == 2:
-        return _of_array((array if len(array) <= array.shape[1] else array.T)[None], ReadOptions())
+        return _of_array((array if len(array) <= array.shape[1] else array.T)[None], Reading())
     if array.ndim == 2 and options.label is None and options.layout is None and array.shape[1] > 2:
         whole = (array == np.round(array)).all(axis=0)
         for side, column in ("first", 0), ("last", -1):
             if whole[column] and not whole[1:-1].any() and np.ptp(array[:, column]):
-                raw = _of_array(array, ReadOptions(label=side))
+                raw = _of_array(array, Reading(label=side))
                 raw.facts["label"] = side
                 return raw
     return _of_array(array, options)
 
 
-def _read_npz(content: bytes, options: ReadOptions) -> Raw:
+def _read_npz(content: bytes, options: Reading) -> Raw:
     """Series and labels under the usual names, such as X and y, or X_train, y_train, X_test and y_test."""
     archive = open_zip(content)
     with readable("an .npz archive"):
@@ -110,7 +110,7 @@ def _read_npz(content: bytes, options: ReadOptions) -> Raw:
     return Raw(series, _place, labels, in_test=np.arange(len(series)) >= len(train.series), facts=train.facts)
 
 
-def _npz_part(arrays: dict[str, np.ndarray], side: str, options: ReadOptions) -> Raw:
+def _npz_part(arrays: dict[str, np.ndarray], side: str, options: Reading) -> Raw:
     blocks = (
         [options.sheet]
         if options.sheet
@@ -120,7 +120,7 @@ def _npz_part(arrays: dict[str, np.ndarray], side: str, options: ReadOptions) ->
         raise InputError(
             f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the series. Name it (sheet)."
         )
-    raw = _of_array(as_numbers(arrays[blocks[0]], f"Its array {blocks[0]}"), ReadOptions(layout=options.layout))
+    raw = _of_array(as_numbers(arrays[blocks[0]], f"Its array {blocks[0]}"), Reading(layout=options.layout))
     fitting = [name for name, array in arrays.items() if name != blocks[0] and array.size == len(raw.series)]
     named = [
         name

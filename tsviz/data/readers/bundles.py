@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import ReadOptions
+from tsviz.data.options import Reading
 from tsviz.data.raw import Raw, clean, combine
 from tsviz.data.readers import arrays, tagged
 from tsviz.data.readers.sources import SUFFIXES, File, content_of, files_of, is_files, name_of
@@ -46,12 +46,12 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if not str(error).startswith(f"{name}: "):
-            error.args = (f"{name}: {error}",)
+        if not error.args[0].startswith(f"{name}: "):
+            error.args = (f"{name}: {error.args[0]}", *error.args[1:])
         raise
 
 
-def read(source: Any, options: ReadOptions, labels: Any) -> Raw:
+def read(source: Any, options: Reading, labels: Any) -> Raw:
     if not is_files(source):
         return clean(_with_labels(arrays.read_memory(source, options), labels))
     with _naming(title(source) if isinstance(source, list | tuple) else name_of(source)):
@@ -91,7 +91,7 @@ def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Ra
     return whole
 
 
-def _read_file(file: File, options: ReadOptions, one_series: bool = False) -> Raw:
+def _read_file(file: File, options: Reading, one_series: bool = False) -> Raw:
     with _naming(str(file.path)):
         content = content_of(file)
         if file.suffix in (".ts", ".arff"):
@@ -99,12 +99,15 @@ def _read_file(file: File, options: ReadOptions, one_series: bool = False) -> Ra
             return clean(reader(decode(content, options.encoding), options))
         if file.suffix in (".npy", ".npz"):
             return clean(arrays.read_numpy(content, options, one_series))
-        from tsviz.data.readers import layouts, tables
+        from tsviz.data.readers import parquet, tables, workbooks
 
-        table = tables.read(
-            content, file.suffix, options, archive_file=bool(re.search("_(TRAIN|TEST)$", file.path.stem))
-        )
-        return clean(layouts.one_series(table, options) if one_series else layouts.interpret(table, options))
+        if file.suffix == ".parquet":
+            return clean(tables.read_frame(parquet.parquet_as_frame(content), options, one_series), options)
+        if file.suffix == ".xlsx":
+            text, options = workbooks.sheet_as_text(content, options.sheet), options.but(separator="tab")
+        else:
+            text = decode(content, options.encoding)
+        return clean(tables.read_text(text, file.path, options, one_series), options)
 
 
 def _pair(files: list[File]) -> tuple[File, File] | None:
@@ -129,7 +132,7 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
     return sides[pairs[0]]["train"], sides[pairs[0]]["test"]
 
 
-def _file_a_series(files: list[File], options: ReadOptions) -> Raw:
+def _file_a_series(files: list[File], options: Reading) -> Raw:
     """Folders name the classes, and may sit inside or around folders named train and test."""
     require_within("series", len(files))
     folders = [[part for part in file.path.parent.parts if not _SPLIT.fullmatch(part)] for file in files]

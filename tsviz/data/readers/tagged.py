@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import NONE, ReadOptions
+from tsviz.data.options import NONE, Reading
 from tsviz.data.raw import UNEVEN, Raw
 from tsviz.data.readers.sources import readable
 from tsviz.data.readers.text import number
@@ -51,7 +51,7 @@ def _channels(channels: list[np.ndarray]) -> np.ndarray:
     return series
 
 
-def _raw(lines: list[Line], series: list[np.ndarray], labels: list[str] | None, options: ReadOptions, kind: str) -> Raw:
+def _raw(lines: list[Line], series: list[np.ndarray], labels: list[str] | None, options: Reading, kind: str) -> Raw:
     def place(index: int) -> str:
         return f"Line {lines[index][0]}"
 
@@ -59,7 +59,7 @@ def _raw(lines: list[Line], series: list[np.ndarray], labels: list[str] | None, 
     return Raw(stack(series, place), place, labels, facts={"layout": kind, "label": NONE if labels is None else "last"})
 
 
-def read_ts(text: str, options: ReadOptions) -> Raw:
+def read_ts(text: str, options: Reading) -> Raw:
     tags, lines = _sections(text, ("#", "%"))
     declared = {words[0]: words[1:] for words in (tag.lower().split() for tag in tags)}
     stamped, classes, target = (
@@ -113,7 +113,7 @@ def _stamped(channel: str, row: int, notes: set[str]) -> np.ndarray:
     return _numbers([value for _, _, value in pairs], row)[order]
 
 
-def read_arff(text: str, options: ReadOptions) -> Raw:
+def read_arff(text: str, options: Reading) -> Raw:
     tags, lines = _sections(text, ("%",))
     attributes, nested = [], False
     for tag in tags:
@@ -151,7 +151,7 @@ def _arff_cells(line: str) -> list[str]:
         )
 
 
-def _arff_roles(attributes: list[tuple[str, str]], options: ReadOptions) -> tuple[int | None, list[int]]:
+def _arff_roles(attributes: list[tuple[str, str]], options: Reading) -> tuple[int | None, list[int]]:
     names = [name for name, _ in attributes]
     numeric = [
         k for k, (_, kind) in enumerate(attributes) if kind.startswith(("numeric", "real", "integer", "relational"))

@@ -16,10 +16,21 @@ _GROUPED = {
 }
 
 
-def decode(content: bytes, encoding: str | None) -> str:
-    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters or re.search("[\0-\x08]", text[:4096]):
+def decode(content: bytes, encoding: str | None, notes: list[str] | None = None) -> str:
+    """A named encoding is obeyed or refused. Any other than UTF-8 that is found is added to `notes`."""
+    if encoding:
+        try:
+            text = content.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise InputError(f"It is not all {encoding} ({error}). Correct that, or name another encoding.") from error
+    else:
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+        text = "\0" if decoded.contains_replacement_characters else decoded.unicode_markup or ""
+        if decoded.original_encoding != "utf-8" and notes is not None:
+            notes.append(
+                f"It is not UTF-8, and was read as {decoded.original_encoding}. If text looks wrong, name the encoding."
+            )
+    if re.search("[\0-\x08]", text[:4096]):
         raise InputError(
             "It is not text, but a picture or other binary file, or text in another encoding. "
             "Give a table of numbers, or name the encoding."

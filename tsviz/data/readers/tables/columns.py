@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tsviz.data.options import ReadOptions
-from tsviz.data.readers.roles import role_of
-from tsviz.data.readers.tables import Table
-from tsviz.data.readers.times import holds_times, read_times
+from tsviz.data.options import Reading
+from tsviz.data.readers.tables.roles import role_of
+from tsviz.data.readers.tables.table import Table
+from tsviz.data.readers.tables.times import holds_times, read_times
 from tsviz.errors import InputError
 
 _POINT_STEMS = (
@@ -60,12 +60,13 @@ def repeats(table: Table, column: int) -> bool:
     return table.distinct(column) < len(table.frame)
 
 
-def named_columns(table: Table, options: ReadOptions) -> Columns:
+def named_columns(table: Table, options: Reading) -> Columns:
     """The jobs that the options, the header and the kind of content give away."""
     columns = Columns(list(range(len(table.names))))
     chosen = {job: choice for job in ("label", "id", "time", "group") if (choice := getattr(options, job)) is not None}
     for job, choice in chosen.items():
-        columns.give(job, table.find(choice))
+        for each in choice if isinstance(choice, tuple) else [choice]:
+            columns.give(job, table.find(each))
     header = table.header or []
     common = Counter(name.casefold() for name in header)
     for k, name in enumerate(header):
@@ -122,7 +123,7 @@ def names_are_points(table: Table, columns: list[int]) -> bool:
     return bool(stems) and stems.most_common(1)[0][1] > max(1, len(columns) / 2)
 
 
-def layout_of(table: Table, columns: Columns, options: ReadOptions) -> str:
+def layout_of(table: Table, columns: Columns, options: Reading) -> str:
     numeric = [k for k in columns.rest if k not in table.text_columns]
     if not numeric:
         raise InputError("It has no column of numbers. If it should have, name its separator or decimal mark.")
@@ -185,7 +186,7 @@ def layout_of(table: Table, columns: Columns, options: ReadOptions) -> str:
     return "rows"
 
 
-def _marks_stretches(table: Table, texts: list[int], time: int, options: ReadOptions) -> bool:
+def _marks_stretches(table: Table, texts: list[int], time: int, options: Reading) -> bool:
     """Whether one of these columns is such as the name of each run in one continuous log, and not a remark."""
     rows = len(table.frame)
     names = [codes for codes in map(table.codes, texts) if codes.min() >= 0 and 0 < codes.max() < rows / 2]
@@ -214,7 +215,7 @@ def _class_like(table: Table, column: int) -> bool:
     return table.is_whole(column) and table.distinct(column) <= max(2, len(table.frame) / 2)
 
 
-def find_class_in_rows(table: Table, columns: Columns, options: ReadOptions) -> None:
+def find_class_in_rows(table: Table, columns: Columns, options: Reading) -> None:
     """In one series a row: set apart what is not a point, and find the class among that, or at either end."""
     aside = [k for k in columns.rest if k in table.text_columns]
     numeric = [k for k in columns.rest if k not in set(aside)]

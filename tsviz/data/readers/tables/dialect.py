@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from tsviz.data.options import ReadOptions
-from tsviz.data.readers.roles import role_of
+from tsviz.data.options import Reading
+from tsviz.data.readers.tables.roles import role_of
 from tsviz.data.readers.text import MISSING, is_number, number
 from tsviz.errors import InputError
 
@@ -56,7 +56,7 @@ def _ends(cells: list[str]) -> list[str]:
     return cells if len(cells) <= _SAMPLE_CELLS else cells[: _SAMPLE_CELLS - 4] + cells[-4:]
 
 
-def sniff(text: str, options: ReadOptions, archive_file: bool) -> Dialect:
+def sniff(text: str, options: Reading, archive_file: bool) -> Dialect:
     sample = list(islice(re.finditer(r"[^\n]*[^\s,;|\"][^\n]*", text), _SAMPLE_LINES))
     lines = [found[0] for found in sample]
     separator = SEPARATORS[options.separator] if options.separator else _separator(lines)
@@ -129,7 +129,7 @@ def _is_units(row: list[str], below: list[str]) -> bool:
     return not any(map(is_number, _ends(row))) and any(words)
 
 
-def _header_and_first_row(rows: list[list[str]], options: ReadOptions, archive_file: bool) -> tuple[int | None, int]:
+def _header_and_first_row(rows: list[list[str]], options: Reading, archive_file: bool) -> tuple[int | None, int]:
     first, widest = 0, max(map(_filled, rows[-10:]), default=0)
     # Titles, comments and settings such as "Rate,100" are narrower than the header below them.
     for index, row in enumerate(rows[:-1]):

@@ -1,7 +1,5 @@
 """Delimited text, workbooks, Parquet and DataFrames, all as one kind of table."""
 
-import csv
-import io
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,11 +11,11 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import NONE, ReadOptions
-from tsviz.data.readers.dialect import joined_cells, sniff, split_lines
-from tsviz.data.readers.roles import role_of
-from tsviz.data.readers.sources import open_zip, readable
-from tsviz.data.readers.text import decode, number
+from tsviz.data.options import NONE, Reading
+from tsviz.data.readers.sources import readable
+from tsviz.data.readers.tables.dialect import joined_cells, sniff, split_lines
+from tsviz.data.readers.tables.roles import role_of
+from tsviz.data.readers.text import number
 from tsviz.errors import InputError, unknown
 
 _SAMPLE = 200
@@ -121,20 +119,7 @@ class Table:
         return np.array([*values, np.nan], float)[codes]
 
 
-def read(content: bytes, suffix: str, options: ReadOptions, archive_file: bool) -> Table:
-    if suffix == ".parquet":
-        return _read_parquet(content)
-    if suffix == ".xlsx":
-        table = _read_text(
-            _sheet_as_text(content, options.sheet), ReadOptions(**{**vars(options), "separator": "tab"}), archive_file
-        )
-    else:
-        table = _read_text(decode(content, options.encoding), options, archive_file)
-    table.class_first, table.archive_file = archive_file or suffix in (".tsv", ".txt"), archive_file
-    return table
-
-
-def _read_text(text: str, options: ReadOptions, archive_file: bool) -> Table:
+def of_text(text: str, options: Reading, archive_file: bool = False) -> Table:
     with readable("a table"):
         text = joined_cells(text)
         dialect = sniff(text, options, archive_file)
@@ -246,59 +231,3 @@ def of_frame(frame: pd.DataFrame) -> Table:
     )
     with readable("a table with one number in each cell"):
         return _tidy(frame, header, "point")
-
-
-def _read_parquet(content: bytes) -> Table:
-    from pyarrow import parquet
-
-    with readable("Parquet"):
-        file = parquet.ParquetFile(pa.BufferReader(content))
-        require_within("rows", file.metadata.num_rows)
-        require_within("values", file.metadata.num_rows * file.metadata.num_columns)
-        # Counted by reading, since Arrow aborts the process if asked for a damaged column's metadata.
-        # This pass keeps nothing, so a file past the limit is refused before it fills memory.
-        lists, size = [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)], 0
-        for batch in file.iter_batches(256 if lists else 16_384):
-            require_within("bytes when unpacked", size := size + batch.nbytes)
-        table = file.read()
-        table.validate(full=True)
-        frame = table.to_pandas()
-        if len(lists) == 1:  # a whole series in each cell
-            require_within("values", len(frame) * (longest := max(map(len, frame[lists[0]]))))
-            padded = np.full((len(frame), longest), np.nan)
-            for row, series in zip(padded, frame[lists[0]], strict=True):
-                row[: len(series)] = series
-            frame = frame.drop(columns=lists).join(pd.DataFrame(padded, index=frame.index))
-        return of_frame(frame)
-
-
-def _sheet_as_text(content: bytes, wanted: str | None) -> str:
-    from openpyxl import load_workbook
-
-    with readable("an .xlsx workbook"):
-        open_zip(content)
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheets = {sheet.title: sheet for sheet in book.worksheets}
-        for sheet in sheets.values():
-            sheet.reset_dimensions()
-        if wanted is not None and wanted not in sheets:
-            raise unknown("sheet", wanted, sheets)
-        found = (
-            [wanted]
-            if wanted
-            else [name for name, sheet in sheets.items() if sheet.sheet_state == "visible" and _has_numbers(sheet)]
-        )
-        if len(found) > 1:
-            raise InputError(f"Several sheets hold numbers: {', '.join(found)}. Name the one to read (sheet).")
-        text, cells = io.StringIO(), 0
-        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        for row in sheets[found[0] if found else next(iter(sheets))].values:
-            require_within("values", cells := cells + len(row))
-            writer.writerow(row if any(cell is not None for cell in row) else [])
-        return text.getvalue()
-
-
-def _has_numbers(sheet: Any) -> bool:
-    return (
-        sum(isinstance(cell, int | float) for row in sheet.iter_rows(max_row=50, values_only=True) for cell in row) > 3
-    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from tsviz.data.readers.tables import Table
+from tsviz.data.readers.tables.table import Table
 from tsviz.errors import InputError
 
 _STAMP = (

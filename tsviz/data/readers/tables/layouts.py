@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import NONE, ReadOptions
+from tsviz.data.options import NONE, Reading
 from tsviz.data.raw import UNEVEN, Raw
-from tsviz.data.readers.columns import (
+from tsviz.data.readers.tables.columns import (
     Columns,
     counts_rows,
     find_class_in_rows,
@@ -17,13 +17,13 @@ from tsviz.data.readers.columns import (
     leave_out,
     named_columns,
 )
-from tsviz.data.readers.tables import Table
-from tsviz.data.readers.times import read_times
+from tsviz.data.readers.tables.table import Table
+from tsviz.data.readers.tables.times import read_times
 from tsviz.errors import InputError
 from tsviz.series import Collection, offsets_of
 
 
-def interpret(table: Table, options: ReadOptions) -> Raw:
+def interpret(table: Table, options: Reading) -> Raw:
     try:
         columns = named_columns(table, options)
         layout = options.layout or (
@@ -31,12 +31,12 @@ def interpret(table: Table, options: ReadOptions) -> Raw:
         )
         raw = {"rows": _rows, "columns": _columns, "long": _long}[layout](table, columns, options)
     except InputError as error:
-        error.columns = table.names  # so that the app can offer them
+        error.preview = None
         raise
     return _with_facts(raw, table, columns, layout)
 
 
-def one_series(table: Table, options: ReadOptions) -> Raw:
+def one_series(table: Table, options: Reading) -> Raw:
     """A file that holds one series: a column for each channel, or a single row."""
     columns = named_columns(table, options)
     if len(table.frame) == 1 or options.layout == "rows":
@@ -85,7 +85,7 @@ def _values(table: Table, columns: Columns) -> np.ndarray:
     return table.numbers(columns.rest)
 
 
-def _rows(table: Table, columns: Columns, options: ReadOptions) -> Raw:
+def _rows(table: Table, columns: Columns, options: Reading) -> Raw:
     require_within("series", len(table.frame))
     find_class_in_rows(table, columns, options)
     columns.rest = in_numbered_order(table, columns.rest)
@@ -106,7 +106,7 @@ def _rows(table: Table, columns: Columns, options: ReadOptions) -> Raw:
     return raw
 
 
-def _take_counter_as_time(table: Table, columns: Columns, options: ReadOptions) -> None:
+def _take_counter_as_time(table: Table, columns: Columns, options: Reading) -> None:
     if columns.time is None and options.time is None and len(columns.rest) > 1 and len(table.frame) > 2:
         first = columns.rest[0]
         if counts_rows(table, first):
@@ -117,7 +117,7 @@ def _take_counter_as_time(table: Table, columns: Columns, options: ReadOptions) 
                 columns.give("time", first)
 
 
-def _columns(table: Table, columns: Columns, options: ReadOptions) -> Raw:
+def _columns(table: Table, columns: Columns, options: Reading) -> Raw:
     if columns.time is None and columns.label == 0 and options.label is None:  # a header that lists the classes
         columns.time, columns.label = 0, None
     _take_counter_as_time(table, columns, options)
@@ -152,7 +152,7 @@ def _key(table: Table, columns: list[int]) -> np.ndarray:
     return key
 
 
-def _series_key(table: Table, columns: Columns, options: ReadOptions) -> np.ndarray:
+def _series_key(table: Table, columns: Columns, options: Reading) -> np.ndarray:
     """The fewest columns under which no time repeats, trying named ids first."""
     if options.id is not None or columns.time is None:
         return _key(table, columns.ids)
@@ -182,7 +182,7 @@ def _series_key(table: Table, columns: Columns, options: ReadOptions) -> np.ndar
     return _key(table, columns.ids or choices[0] if choices else [])
 
 
-def _long(table: Table, columns: Columns, options: ReadOptions) -> Raw:
+def _long(table: Table, columns: Columns, options: Reading) -> Raw:
     numeric = [k for k in columns.rest if k not in table.text_columns]
     if columns.channel is not None and (len(numeric) > 1 or not (columns.ids or len(columns.rest) > len(numeric))):
         columns.give("id", columns.channel)  # "sensor" then tells series apart, not channels
@@ -192,7 +192,7 @@ def _long(table: Table, columns: Columns, options: ReadOptions) -> Raw:
     return _gather(table, columns, options, key)
 
 
-def _in_time_order(table: Table, columns: Columns, options: ReadOptions, key: np.ndarray) -> np.ndarray:
+def _in_time_order(table: Table, columns: Columns, options: Reading, key: np.ndarray) -> np.ndarray:
     """The rows by series, then channel, then time."""
     if columns.channel is not None:
         channels = _key(table, [columns.channel])
@@ -219,7 +219,7 @@ def _in_time_order(table: Table, columns: Columns, options: ReadOptions, key: np
     return order
 
 
-def _gather(table: Table, columns: Columns, options: ReadOptions, key: np.ndarray) -> Raw:
+def _gather(table: Table, columns: Columns, options: Reading, key: np.ndarray) -> Raw:
     order = _in_time_order(table, columns, options, key)
     offsets = offsets_of(np.bincount(key))
     firsts = order[offsets[:-1]]
@@ -255,7 +255,7 @@ def _gather(table: Table, columns: Columns, options: ReadOptions, key: np.ndarra
     return _describe(raw, table, columns, firsts)
 
 
-def _settle_the_rest(table: Table, columns: Columns, options: ReadOptions, key: np.ndarray, firsts: np.ndarray) -> None:
+def _settle_the_rest(table: Table, columns: Columns, options: Reading, key: np.ndarray, firsts: np.ndarray) -> None:
     """A column that never changes within a series describes it, and is no channel."""
     steady, several = [], 1 < len(firsts) < len(key) / 2
     for k in columns.rest if len(columns.rest) > 1 else ():
@@ -276,7 +276,7 @@ def _settle_the_rest(table: Table, columns: Columns, options: ReadOptions, key: 
 
 
 def _pivot(
-    table: Table, columns: Columns, options: ReadOptions, key: np.ndarray, values: np.ndarray
+    table: Table, columns: Columns, options: Reading, key: np.ndarray, values: np.ndarray
 ) -> tuple[Collection, list[str]]:
     """One value a row, with a column that names its channel."""
     assert columns.channel is not None

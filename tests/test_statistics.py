@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from aeon.benchmarking import published_results
 from formats import upload
 from scipy import stats
 
 import tsviz
 from tsviz import significance
-from tsviz.benchmarking.published import Published, _bake_off
+from tsviz.benchmarking.published import Published
 
 
 def test_table_1():
@@ -71,20 +70,3 @@ def test_means_over_resamples_are_not_mixed_silently():
 def test_a_table_that_is_not_accuracies_is_refused(content):
     with pytest.raises(tsviz.InputError, match="accuracies from 0 to 1"):
         tsviz.published(upload("mine.csv", content))
-
-
-def test_bake_offs_come_through_aeon(monkeypatch):
-    def loader(num_resamples):
-        return {"HC2": {"Beef": np.array([0.7, 0.9, 0.5])[:num_resamples]}}
-
-    def offline(num_resamples):
-        raise OSError
-
-    monkeypatch.setattr(published_results, "load_classification_bake_off_2023_results", loader)
-    monkeypatch.setattr(published_results, "load_classification_bake_off_2017_results", offline)
-    assert tsviz.published("bakeoff2023", 2) == Published("2023 bake-off", {"HC2": {"Beef": 0.8}}, 2)
-    with pytest.raises(tsviz.InputError, match="only 3 resamples"):
-        tsviz.published("bakeoff2023", 4)
-    with pytest.raises(tsviz.InputError, match="could not be downloaded"):
-        tsviz.published("bakeoff2017")
-    _bake_off.cache_clear()

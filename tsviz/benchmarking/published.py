@@ -77,21 +77,26 @@ def paper_accuracy(dataset: str, literal_spec: str) -> float | None:
 
 @cache
 def _bake_off(name: str, resamples: int) -> Published:
-    from aeon.benchmarking import published_results
+    # Late, as they bring pandas and the HTTP library.
+    from tsviz.benchmarking.bake_offs import accuracies_by_method
+    from tsviz.data.download import DownloadError
 
-    loader = getattr(published_results, f"load_classification_bake_off_{name.removeprefix('bakeoff')}_results")
     try:
-        results = loader(num_resamples=resamples)
-    except (OSError, ValueError) as error:
+        results = accuracies_by_method(name)
+    except DownloadError as error:
         raise InputError(
-            f"The {SOURCES[name]} could not be downloaded. "
-            "Go online, or add its results as a CSV of datasets by methods."
+            f"The {SOURCES[name]} could not be downloaded: {error.cause}. {error.remedy}. "
+            "To supply it by hand, add its results as a CSV of datasets by methods."
         ) from error
     held = min(np.size(values) for scores in results.values() for values in scores.values())
     if held < resamples:
         raise InputError(f"The {SOURCES[name]} has only {held} resamples. Use no more than that.")
     means = {
-        method: {dataset: float(np.mean(values)) for dataset, values in scores.items() if not np.isnan(values).any()}
+        method: {
+            dataset: mean
+            for dataset, values in scores.items()
+            if not math.isnan(mean := float(values[:resamples].mean()))
+        }
         for method, scores in results.items()
     }
     return Published(SOURCES[name], means, resamples)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
-from tsviz.data.download import download
 from tsviz.errors import unknown
 
 _REGRESSION_SETS = ("CardanoSentiment", "Covid3Month")
@@ -24,8 +24,13 @@ def _aeon_datasets() -> Path:
 
 
 @cache
+def aeon_tables() -> dict[str, Any]:
+    """aeon's lists of datasets and its table of Zenodo records, by their names there."""
+    return runpy.run_path(str(_aeon_datasets() / "tsc_datasets.py"))
+
+
 def ucr_names() -> tuple[str, ...]:
-    return tuple(runpy.run_path(str(_aeon_datasets() / "tsc_datasets.py"))["univariate"])
+    return tuple(aeon_tables()["univariate"])
 
 
 @cache
@@ -66,4 +71,8 @@ def fetch(name: str, status: Callable[[int], object] | None = None) -> tuple[str
     name = name if name in known else next((each for each in known if each.casefold() == name.casefold()), name)
     if name not in known:
         raise unknown("file or dataset", name, known)
-    return name, on_disk().get(name) or download(name, downloads_folder(), status)
+    if folder := on_disk().get(name):
+        return name, folder
+    from tsviz.data.zenodo import fetch_dataset  # late, as it brings the HTTP library
+
+    return name, fetch_dataset(name, aeon_tables()["tsc_zenodo"][name], downloads_folder(), status or (lambda _: None))

@@ -10,7 +10,8 @@ from tsviz.benchmarking.runs import Request, Run
 from tsviz.classifiers import as_classifier
 from tsviz.data import archive
 from tsviz.recipes import Recipe, as_json
-from tsviz.ui import benchmark_runs, pickers, runs, show, sidebar, sources, state, text
+from tsviz.ui import benchmark_runs, pickers, runs, shelves, show, sidebar, sources, state, text
+from tsviz.ui.file_drop import file_drop, remove_button
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
 from tsviz.wording import listed
@@ -19,21 +20,23 @@ STARTERS = "ArrowHead", "GunPoint", "ItalyPowerDemand", "OSULeaf"  # which of th
 NO_RUN = "none"
 
 
-def keep_table() -> None:
-    """The uploader forgets its file on a page switch."""
-    st.session_state["published table"] = st.session_state.get("table")
+def keep_table(shelf: shelves.Shelf, files: list[shelves.HeldFile]) -> None:
+    shelf.published_table = files[0]
+
+
+def remove_table() -> None:
+    shelves.mine().published_table = None
 
 
 def published_tables(resamples: int) -> tuple[list[Published], bool]:
-    with st.expander(
-        "Published results", expanded="published" in state.view() or "published table" in st.session_state
-    ):
+    shelf = shelves.mine()
+    with st.expander("Published results", expanded="published" in state.view() or bool(shelf.published_table)):
         hint = "The bake-offs are downloaded"
         names = state.several("Sources", "published", list(SOURCES), [], format_func=SOURCES.get, help=hint)
         tables = [published(name, resamples) for name in names]
-        st.file_uploader("Or a CSV of datasets by methods", ["csv", "tsv", "xlsx"], key="table", on_change=keep_table)
-        if file := st.session_state.get("published table"):
-            st.button(text.literal(f"Remove {file.name}"), on_click=st.session_state.pop, args=("published table",))
+        file_drop("Or a CSV of datasets by methods", "table", keep_table, type=["csv", "tsv", "xlsx"])
+        if file := shelf.published_table:
+            remove_button(file.name, "table", remove_table)
             splits = state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300)
             tables.append(published(file, splits))
         for k, table in enumerate(tables):
@@ -45,7 +48,7 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
 
 def new_run(choices: sidebar.Choices) -> Request:
     on_disk = archive.on_disk()
-    usual = list(dict.fromkeys([state.view().get("data", "GunPoint"), *(name for name in STARTERS if name in on_disk)]))
+    usual = list(dict.fromkeys([sources.chosen_name(), *(name for name in STARTERS if name in on_disk)]))
     names = state.several("Datasets", "datasets", sources.names(), usual, format_func=sources.describer())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tuned = state.segments("The sidebar's measures", "setting", ["As set", "Tuned"]) == "Tuned"
@@ -53,8 +56,7 @@ def new_run(choices: sidebar.Choices) -> Request:
         methods += pickers.classifiers("benchmarked")
         arguments = {"methods": methods, "resamples": option(studies.benchmark, "resamples", 100), "seed": choices.seed}
         st.button("All on disk", on_click=state.put, kwargs={"datasets": list(on_disk)})
-        upload = sources.dataset(sources.UPLOAD).fingerprint if sources.UPLOAD in names else None
-        request = Request(names, as_json(choices.shared_steps), as_json(arguments), upload)
+        request = benchmark_runs.request_for(names, as_json(choices.shared_steps), as_json(arguments))
         st.button(
             "Run the benchmark",
             on_click=benchmark_runs.start,
@@ -71,6 +73,12 @@ def chosen_run(request: Request) -> tuple[str, Run] | None:
     known = benchmark_runs.visible()
     if "run" not in state.view() and benchmark_runs.name_of(request) in known:
         state.view()["run"] = benchmark_runs.name_of(request)
+    if state.view().get("run", NO_RUN) not in (*known, NO_RUN):
+        st.button("Leave this run", on_click=state.forget, args=("run".__eq__,))
+        raise InputError(
+            "This link's run is not here. If it was made on an upload, it is shown to whoever has that data, "
+            "read in the same way."
+        )
     if not known:
         return None
     titles = {name: benchmark_runs.describe(name, run) for name, run in known.items()} | {NO_RUN: "None"}

@@ -59,7 +59,7 @@ def test_from_the_best_setting_to_the_sliders(visit):
     expect(page).to_have_url(re.compile(f"dtw.window={best}"))
 
 
-def test_from_a_long_csv_with_gaps_to_a_figure_that_only_its_visitor_sees(visit, tmp_path):
+def test_from_a_long_csv_with_gaps_to_a_figure(visit, tmp_path):
     series, labels = waves(12, channels=2, ragged=True)
     series[0][0, 3] = series[4][1, 5] = np.nan
     page = visit("Dataset")
@@ -70,8 +70,6 @@ def test_from_a_long_csv_with_gaps_to_a_figure_that_only_its_visitor_sees(visit,
     expect(page.get_by_text("of sensors")).to_be_visible()
     driver.settle(page, 2)
     assert download(page, "alignments", "Download PDF").read_bytes().startswith(b"%PDF")
-    assert "upload" in page.url
-    expect(visit(data="~upload").get_by_text("of GunPoint")).to_be_visible()
 
 
 def test_labels_are_shown_as_typed(visit, tmp_path):

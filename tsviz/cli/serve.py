@@ -1,6 +1,7 @@
 """Starting the app."""
 
 import itertools
+import json
 import os
 import re
 import runpy
@@ -31,13 +32,25 @@ def _is_local(address: str | None) -> bool:
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
+@click.option(
+    "--data",
+    "paths",
+    multiple=True,
+    type=click.Path(exists=True),
+    metavar="FILE",
+    help="A file or folder to open. Repeat it for a train and test pair.",
+)
 @click.option("--port", type=click.IntRange(1, 65535), help="By default 8501, or the next free one.")
 @click.option("--address", help="By default localhost. 0.0.0.0 lets other machines in.")
 @click.option("--headless", is_flag=True, help="Do not open a browser.")
 @options.plugin
 @click.argument("streamlit_options", nargs=-1, type=click.UNPROCESSED)
-def app(port: int | None, address: str | None, headless: bool, streamlit_options: tuple[str, ...]) -> None:
+def app(
+    paths: tuple[str, ...], port: int | None, address: str | None, headless: bool, streamlit_options: tuple[str, ...]
+) -> None:
     """Start the app. Other options, such as --server.baseUrlPath, go to Streamlit."""
+    if paths:
+        os.environ["TSVIZ_OPENED"] = json.dumps([os.path.abspath(path) for path in paths])
     chosen = {"port": port, "address": address, "headless": headless and "true"}
     if not _is_local(address or _given("address", streamlit_options)) and not _given("allowedHosts", streamlit_options):
         chosen["allowedHosts"] = "*"  # other machines come by names that are not known here

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import xxhash
 
@@ -14,7 +15,7 @@ from tsviz.benchmarking.folders import default_folder
 from tsviz.benchmarking.ranking import Benchmark
 from tsviz.benchmarking.runs import Request, Run, save_run, stored_outcome, stored_runs
 from tsviz.data import Dataset
-from tsviz.ui import sources, state
+from tsviz.ui import shelves, sources, state
 from tsviz.wording import counted
 
 _SAVING_SHARE = 0.05  # of a run's time, at most
@@ -47,11 +48,11 @@ class Job:
         if time.monotonic() >= self._next_save:
             self._save()
 
-    def work(self, upload: Dataset | None) -> None:
+    def work(self, own: dict[str, Dataset]) -> None:
         request = self.run.request
 
         def load(name: str) -> Dataset:
-            return (upload if upload and name == sources.UPLOAD else sources.named(name)).replay(request.steps)
+            return (own[name] if name in own else sources.named(name)).replay(request.steps)
 
         def watch(outcome: Benchmark) -> None:
             self.outcome = outcome
@@ -86,16 +87,34 @@ def name_of(request: Request) -> str:
     return xxhash.xxh3_64_hexdigest(repr(request).encode())
 
 
-def _own_upload() -> Dataset | None:
-    outcome = (upload := sources.upload()) and upload.outcome()
-    return outcome if isinstance(outcome, Dataset) else None
+def _stored_name(name: str) -> str:
+    """A run knows an upload by its data, and not by its name in one browser's address."""
+    return sources.UPLOAD if name.startswith(sources.UPLOAD) else name
+
+
+def _own_datasets() -> dict[str, Dataset]:
+    outcomes = {_stored_name(own.name): own.outcome() for own in sources.own_data()}
+    datasets = {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Dataset)}
+    for data in datasets.values():
+        shelves.count(data)
+    return datasets
+
+
+def request_for(names: list[str], steps: list[Any], arguments: dict[str, Any]) -> Request:
+    fingerprints = [sources.dataset(name).fingerprint for name in names if sources.is_own(name)]
+    return Request([_stored_name(name) for name in names], steps, arguments, ",".join(fingerprints) or None)
 
 
 def visible() -> dict[str, Run]:
-    """The newest first. A run on an upload is only for a visitor who has that data."""
+    """The newest first. A run on someone's own data is only for a visitor who has that data."""
     runs = stored_runs(_folder()) | {name: job.run for name, job in list(_jobs.items())}
-    own = (upload := _own_upload()) and upload.fingerprint
-    allowed = {name: run for name, run in runs.items() if run.request.upload in (None, own)}
+    fingerprints = {name: data.fingerprint for name, data in _own_datasets().items()}
+
+    def has_data(request: Request) -> bool:
+        own = [fingerprints.get(name, "missing") for name in request.sources if sources.is_own(name)]
+        return request.upload in (None, ",".join(own))
+
+    allowed = {name: run for name, run in runs.items() if has_data(run.request)}
     return dict(sorted(allowed.items(), key=lambda each: -each[1].started))
 
 
@@ -130,5 +149,5 @@ def resume(name: str, run: Run) -> None:
         if name not in _jobs:
             _errors.pop(name, None)
             _jobs[name] = job = Job(name, dataclasses.replace(run, finished=False))
-            threading.Thread(target=job.work, args=(_own_upload(),), daemon=True).start()
+            threading.Thread(target=job.work, args=(_own_datasets(),), daemon=True).start()
     state.put(run=name)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
-from tsviz.ui import browser, sidebar, state, text
+from tsviz.ui import browser, sidebar, sources, state, text, visitor
 
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
 
@@ -32,6 +32,7 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
     state.begin(title)
     st.html(f"<style>{browser.source('page.css')}</style>")
     browser.watch_width()
+    visitor.remember()
     _menu(Path(script))
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
@@ -43,6 +44,8 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
         yield notice, view
     except InputError as error:
         text.refuse(error)
+        if isinstance(error, sources.NotReady) and title != "Dataset":
+            st.page_link("pages/7_Dataset.py", label="Open the Dataset page", query_params=state.view())
     finally:
         on_compile.reset(token)
     notice.empty()

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
-from cachetools import LRUCache
 
 from tsviz.data import Dataset
 from tsviz.measures import plugins
@@ -16,7 +15,7 @@ from tsviz.progress import Progress
 from tsviz.recipes import Recipe
 from tsviz.results import Result
 from tsviz.studies.estimates import seconds_for_pairs
-from tsviz.ui import state
+from tsviz.ui import shelves, state
 
 PATIENCE_SECONDS = 30
 _DISTANCES_AN_ALIGNMENT = 12  # it sweeps its table up to three times, on one core and in a narrow tile
@@ -59,7 +58,7 @@ def study(
 ) -> Run[Outcome]:
     """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length drives it."""
     recipe = Recipe.of(function, data, arguments)
-    recent = st.session_state.setdefault("recent", LRUCache(6))
+    recent = shelves.recent("results", 6)
     if (key := (recipe.to_json(), plugins.loaded_sources())) not in recent:
         if seconds > PATIENCE_SECONDS:
             _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)

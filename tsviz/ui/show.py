@@ -24,8 +24,9 @@ _CONFIG = {
 }
 
 
-def plot(figure: go.Figure, key: str, place: Any = st, **layout: Any) -> None:
-    shown = for_screen(figure, browser.width(), **layout)
+def plot(figure: go.Figure, key: str, place: Any = st, *, share: float = 1, **layout: Any) -> None:
+    """`share` is how much of the page's width the place has."""
+    shown = for_screen(figure, int(browser.width() * share), **layout)
     place.plotly_chart(shown, config=_CONFIG, alt=figure.layout.meta["title"], key=key)
 
 
@@ -76,7 +77,7 @@ def table(item: Result | list[Row], name: str, **options: Any) -> None:
 
 def side_by_side(*shares: int) -> list[Any]:
     """Columns, or places one below the other in a narrow window."""
-    return list(st.columns(shares, gap="medium")) if browser.width() > 700 else [st.container() for _ in shares]
+    return list(st.columns(shares, gap="medium")) if browser.is_wide() else [st.container() for _ in shares]
 
 
 def height_for(rows: int, most: int) -> int:

@@ -184,13 +184,10 @@ def _measures(scale: Scale, length: int, sliders: dict[tuple[str, str], Slider])
 
 def _dataset(notice: Any) -> Dataset | InputError:
     names = sources.names()
-    if (asked := state.view().get("data", "GunPoint")) not in names:
-        st.toast(
-            "That link's upload stays with whoever made it."
-            if asked == sources.UPLOAD
-            else "That link names no known dataset."
-        )
-    name = state.select("Dataset", "data", names, "GunPoint", format_func=sources.describer(), then=_leave_dataset)
+    if sources.chosen_name() not in names:
+        st.toast("That link names no known dataset.")
+    default, describe = sources.default_name(), sources.describer()
+    name = state.select("Dataset", "data", names, default, format_func=describe, then=_leave_dataset)
     try:
         return sources.dataset(name, notice)
     except InputError as error:

@@ -1,50 +1,86 @@
-"""Where the app gets data: the catalogue, by name only, and each visitor's own upload. Never a path."""
+"""Where the app gets data: the catalogue, what it was started with, and each visitor's upload. All go by name only."""
 
-import io
+import json
+import os
+import re
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-import streamlit as st
 from cachetools import LRUCache, cached
 
 from tsviz.classifiers.base import training_scale
-from tsviz.data import Dataset, archive, load, load_named
+from tsviz.data import Dataset, archive, load_named
+from tsviz.data.questions import Question
 from tsviz.errors import InputError
 from tsviz.measures import Scale
+from tsviz.ui import shelves, state
+from tsviz.ui.shelves import OwnData
 
-UPLOAD = "~upload"
-
-
-@dataclass
-class Upload:
-    """Lives in one visitor's session, and nowhere else."""
-
-    files: list[io.BytesIO]
-    options: dict[str, Any] = field(default_factory=dict)
-    _read: tuple[dict[str, Any], Dataset | InputError] | None = None
-
-    def outcome(self) -> Dataset | InputError:
-        if self._read is None or self._read[0] != self.options:
-            try:
-                self._read = dict(self.options), load(self.files, **self.options)
-            except InputError as error:
-                self._read = dict(self.options), error.with_traceback(None)
-        return self._read[1]
+UPLOAD, OPENED = "~upload", "~opened"
+_OWN_NAME = re.compile(f"{UPLOAD}(-[0-9a-f]{{8}})?|{OPENED}")
+_UPLOAD_GONE = (
+    "This upload is not here: it was made in another browser, it was removed, or the server has let it go. "
+    "Upload the file on the Dataset page, or choose another dataset."
+)
+_OPENED_GONE = "This link is to a file that tsviz was started with, and now it was not. Choose another dataset."
 
 
-def upload() -> Upload | None:
-    return st.session_state.get("upload")
+class NotReady(InputError):
+    """The visitor's own data is gone or unread. The remedy is on the Dataset page."""
+
+
+def _opened_paths() -> list[str]:
+    """Those of `tsviz --data`."""
+    return json.loads(os.environ.get("TSVIZ_OPENED", "[]"))
+
+
+def default_name() -> str:
+    return OPENED if _opened_paths() else "GunPoint"
+
+
+def chosen_name() -> str:
+    return state.view().get("data", default_name())
+
+
+def own_data() -> list[OwnData]:
+    paths = _opened_paths()
+    shelf = shelves.mine(create=bool(paths))
+    if paths and not shelf.opened:
+        shelf.opened = OwnData(OPENED, [Path(path) for path in paths])
+    return [each for each in (shelf.upload, shelf.opened) if each]
+
+
+def own(name: str) -> OwnData | None:
+    return next((each for each in own_data() if each.name == name), None)
+
+
+def is_own(name: str) -> bool:
+    """Whether it names somebody's own data, present or not."""
+    return bool(_OWN_NAME.fullmatch(name))
 
 
 def names() -> list[str]:
-    return [UPLOAD] * (upload() is not None) + archive.names()
+    """Own data that the address asks for is listed even if it is gone, so that nothing else takes its place."""
+    asked = [chosen_name(), *state.view().get("datasets", "").split(",")]
+    return list(dict.fromkeys([*(each.name for each in own_data()), *filter(is_own, asked), *archive.names()]))
 
 
 def describer() -> Callable[[str], str]:
     present = archive.on_disk()
-    return lambda name: "Your upload" if name == UPLOAD else name if name in present else f"{name} (download)"
+    titles = {
+        each.name: f"{file.name} ({'opened' if each.name == OPENED else 'upload'})"
+        for each in own_data()
+        for file in each.files[:1]
+    }
+
+    def describe(name: str) -> str:
+        if is_own(name):
+            return titles.get(name, "A missing file" if name == OPENED else "A missing upload")
+        return name if name in present else f"{name} (download)"
+
+    return describe
 
 
 def _size(data: Dataset) -> int:
@@ -67,42 +103,34 @@ def named(name: str, notice: Any = None) -> Dataset:
 
 
 def dataset(name: str, notice: Any = None) -> Dataset:
-    if name != UPLOAD:
+    if not is_own(name):
         return named(name, notice)
-    files = upload()
-    outcome = files.outcome() if files else InputError("There is no upload. Add your file on the Dataset page.")
+    if not (files := own(name)):
+        raise InputError(_OPENED_GONE) if name == OPENED else NotReady(_UPLOAD_GONE)
+    outcome = files.outcome()
+    if isinstance(outcome, Question):
+        raise NotReady(f"{outcome.problem} Choose how to read it on the Dataset page.")
     if isinstance(outcome, InputError):
-        raise outcome.with_traceback(None)
+        raise NotReady(str(outcome))
+    shelves.count(outcome)
     return outcome
 
 
 def prepared(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
-    recent = st.session_state.setdefault("prepared", LRUCache(2))
+    recent = shelves.recent("prepared", 2)
     if (key := (data, repr(steps))) not in recent:
         recent[key] = data.replay(steps)
+        if data in shelves.mine().datasets:
+            shelves.count(recent[key])
     return recent[key]
 
 
 def scale_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Scale:
     """Of the prepared training split. The ordinary scale if preparing fails, which the page then reports."""
-    recent = st.session_state.setdefault("scales", LRUCache(2))
+    recent = shelves.recent("scales", 2)
     if (key := (data, repr(steps))) not in recent:
         try:
             recent[key] = training_scale(prepared(data, steps))
         except InputError:
             return Scale()
     return recent[key]
-
-
-def for_recipe(options: dict[str, Any]) -> Dataset:
-    """A recipe's source is a name in the catalogue, or else stands for the visitor's upload."""
-    source, files = options.pop("source"), upload()
-    if not options and source in archive.names():
-        return named(source)
-    if files is None:
-        raise InputError(
-            f"This recipe was made from {source or 'data in memory'}. "
-            "Upload that data on the Dataset page, then come back."
-        )
-    options.pop("test", None)
-    return load(files.files, **options)

@@ -1,4 +1,4 @@
-"""The scripts that run in the browser. They only draw and follow the pointer; users' text reaches them as data."""
+"""The scripts that run in the browser. They draw, follow the pointer and set a cookie; users' text is only data."""
 
 import base64
 from collections.abc import Callable
@@ -38,6 +38,11 @@ def packed(values: Any, dtype: str = "<f4") -> str:
 def width() -> int:
     """The room that this visitor's window leaves for a figure, in pixels."""
     return st.session_state.get("width", FULL_WIDTH)
+
+
+def is_wide() -> bool:
+    """Whether there is room for things side by side."""
+    return width() > 700
 
 
 def watch_width() -> None:

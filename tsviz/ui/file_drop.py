@@ -1,0 +1,49 @@
+"""An uploader that hands its files over, and keeps none itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from tsviz.ui import shelves, text
+from tsviz.ui.shelves import HeldFile, Shelf
+
+
+def _take_from_streamlit(key: str) -> list[HeldFile]:
+    """Streamlit would keep its copy for as long as the tab is open, outside any limit."""
+    given, context = st.session_state.get(key) or [], get_script_run_ctx()
+    files = given if isinstance(given, list) else [given]
+    for file in files:
+        if context:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return [HeldFile(file.name, file.getvalue()) for file in files]
+
+
+def file_drop(label: str, name: str, keep: Callable[[Shelf, list[HeldFile]], object], **options: Any) -> None:
+    """`keep` puts the files on the visitor's shelf. A new, empty uploader then takes this one's place."""
+    drops = st.session_state.setdefault("drops", {})
+    key = f"drop-{name}-{drops.get(name, 0)}"
+
+    def dropped() -> None:
+        files, shelf = _take_from_streamlit(key), shelves.mine(create=True)
+        drops[name] = drops.get(name, 0) + 1
+        if shelf.file_bytes() + sum(file.size for file in files) > shelves.MOST_FILE_BYTES:
+            st.session_state["too much for"] = name
+        elif files:
+            keep(shelf, files)
+        shelves.make_room()
+
+    st.file_uploader(text.literal(label), key=key, on_change=dropped, **options)
+    if st.session_state.get("too much for") == name:
+        del st.session_state["too much for"]
+        text.refuse(f"That would be over {shelves.MOST_FILE_BYTES >> 20} MB of files. Remove some, or upload a part.")
+
+
+def joined(held: list[Any], added: list[HeldFile]) -> list[Any]:
+    """A file takes the place of one with its name."""
+    return list({file.name: file for file in [*held, *added]}.values())
+
+
+def remove_button(name: str, key: str, remove: Callable[[], object]) -> None:
+    st.button(text.literal(f"Remove {name}"), key=f"remove.{key}", on_click=remove, icon=":material/close:")

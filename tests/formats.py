@@ -1,11 +1,13 @@
 """One small dataset, saved in every format and layout, and as Windows and spreadsheets save it."""
 
+import gzip
 import io
 import zipfile
 
 import numpy as np
 import pandas as pd
 from samples import waves
+from scipy.io import savemat
 
 SERIES, LABELS = waves(12, 14, classes=("rest", "läuft", "jump high"))
 SERIES = np.array(SERIES) / 3  # numbers that need all their digits
@@ -51,7 +53,7 @@ def arff():
     header = (
         "@relation x\n"
         + "".join(f"@attribute a{k} numeric\n" for k in range(SERIES.shape[1]))
-        + "@attribute target {rest}\n@data\n"
+        + "@attribute target {rest,läuft,'jump high'}\n@data\n"
     )
     return (
         header
@@ -59,6 +61,20 @@ def arff():
             ",".join(map(repr, each)) + f",'{label}'\n" for each, label in zip(SERIES.tolist(), LABELS, strict=True)
         )
     ).encode()
+
+
+def tsf():
+    rows = (
+        f"s{k}:{label}:{','.join(map(repr, each))}\n"
+        for k, (each, label) in enumerate(zip(SERIES.tolist(), LABELS, strict=True))
+    )
+    return ("@attribute series_name string\n@attribute class string\n@data\n" + "".join(rows)).encode()
+
+
+def with_label_table():
+    members = {f"data/run_{k}.csv": csv(pd.DataFrame({"v": each})) for k, each in enumerate(SERIES)}
+    table = csv(pd.DataFrame({"id": range(len(LABELS)), "class": LABELS})[::-1])
+    return zipped(members | {"data/run_labels.csv": table, "about.txt": "Made up in 2024.\n"})
 
 
 def zipped(members):
@@ -117,5 +133,9 @@ FILES = {
     "rows.xlsx": lambda: binary(lambda file: wide().to_excel(file, index=False, startrow=2, startcol=1)),
     "plain.ts": ts,
     "plain.arff": arff,
+    "plain.tsf": tsf,
+    "rows.csv.gz": lambda: gzip.compress(csv(wide()), mtime=0),
+    "arrays.mat": lambda: binary(lambda file: savemat(file, {"X": SERIES, "y": np.array(LABELS, object)})),
+    "label_table.zip": with_label_table,
     "one.zip": lambda: zipped({"../up/rows.csv": csv(wide()), "__MACOSX/._rows.csv": b"\0", "README.txt": b"about"}),
 }

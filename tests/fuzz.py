@@ -109,8 +109,8 @@ def _settings():
 
 TARGETS = {
     "tables": lambda: _files((".csv", ".tsv", ".txt")),
-    "tagged": lambda: _files((".ts", ".arff")),
-    "containers": lambda: _files((".zip", ".npz", ".parquet", ".xlsx")),
+    "tagged": lambda: _files((".ts", ".tsf", ".arff")),
+    "containers": lambda: _files((".zip", ".npz", ".parquet", ".xlsx", ".gz", ".mat")),
     "recipes": _settings,
 }
 

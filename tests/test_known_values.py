@@ -10,10 +10,10 @@ import pytest
 import tsviz
 from tsviz import DTW, ERP, LCSS, MPDTW, MSM, Euclidean, LBKeogh, ShapeDTW
 from tsviz.benchmarking.published import table1
+from tsviz.conversion import as_collection
 from tsviz.engine.sweep import band_limits
 from tsviz.measures import as_measure
 from tsviz.measures.descriptors import local_patterns
-from tsviz.series import as_collection
 
 SIX = [0, 0.1, 0.3, 0.3, 1, 0.2]
 

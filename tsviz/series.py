@@ -14,18 +14,6 @@ MAX_POINTS = 1_000_000
 MAX_VALUE = 1e100  # sums of squares stay finite
 
 
-def as_numbers(values: Any, name: str) -> np.ndarray:
-    try:
-        array = (
-            np.ma.filled(values.astype(float), np.nan) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
-        )
-        if array.dtype.kind in "biufO":
-            return np.require(array, np.float64, ("C", "W", "E"))
-    except (TypeError, ValueError):
-        pass
-    raise InputError(f"{name} is not an array of real numbers. Give a list, an array or a pandas Series.")
-
-
 def _in_range(values: np.ndarray) -> bool:
     # BLAS has the least overhead on a short series, but leaves threads spinning after a long one.
     if values.size < 4096 and np.vdot(values, values) <= MAX_VALUE * MAX_VALUE:
@@ -33,14 +21,8 @@ def _in_range(values: np.ndarray) -> bool:
     return bool(values.min() >= -MAX_VALUE and values.max() <= MAX_VALUE)
 
 
-def as_series(values: Any, name: str = "The series") -> np.ndarray:
-    """One series as (channels, points)."""
-    if type(values) is not np.ndarray or values.dtype != np.float64 or not values.flags.carray:
-        values = as_numbers(values, name)
-    if values.ndim == 1:
-        values = values[None]
-    if values.ndim != 2:
-        raise InputError(f"{name} has shape {values.shape}. A series is 1-D, or (channels, time).")
+def checked(values: np.ndarray, name: str) -> np.ndarray:
+    """A float64 series of (channels, points), if a measure can take it."""
     if not values.size:
         raise InputError(f"{name} is empty. A series needs at least one point.")
     if values.shape[1] > MAX_POINTS:
@@ -174,7 +156,7 @@ class Collection:
     def require_finite(self, name: str) -> None:
         if not _in_range(self.values):
             for index, series in enumerate(self):
-                as_series(series, f"Series {index} of {name}")
+                checked(series, f"Series {index} of {name}")
 
     def digest(self) -> str:
         return digest_of(self.values, self.offsets.astype("<i8"))
@@ -185,28 +167,6 @@ def digest_of(*arrays: np.ndarray) -> str:
     for array in arrays:
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
-
-
-def as_collection(collection: Any, name: str = "X") -> Collection:
-    """From a 2-D or 3-D array, a DataFrame with a series a row, or a list of series."""
-    if isinstance(collection, Collection):
-        return collection
-    if getattr(collection, "ndim", 1) in (2, 3) and 0 not in collection.shape:
-        block = as_numbers(collection, name)
-        if block.shape[-1] <= MAX_POINTS and _in_range(block):
-            return Collection.of_block(block.reshape(len(block), -1, block.shape[-1]))
-        collection = block
-    if isinstance(collection, str | dict) or not np.iterable(collection):
-        raise InputError(
-            f"{name} is not a collection of series. Give a 2-D array or a list of series, such as data.series."
-        )
-    members = list(collection)
-    if not members:
-        raise InputError(f"{name} holds no series. Give at least one.")
-    if np.isscalar(members[0]):
-        raise InputError(f"{name} is one series, not a collection. Wrap it in a list: [{name}].")
-    series = [as_series(each, f"Series {index} of {name}") for index, each in enumerate(members)]
-    return stack(series, lambda index: f"Series {index} of {name}")
 
 
 def stack(series: Sequence[np.ndarray], place: Callable[[int], str]) -> Collection:

@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tsviz.compute import Neighbours
+from tsviz.conversion import as_collection
 from tsviz.data import Dataset
 from tsviz.errors import InputError, within_memory
 from tsviz.measures import Scale
 from tsviz.measures.base import TAKEN_NAMES
 from tsviz.progress import Progress
-from tsviz.series import Collection, as_collection
+from tsviz.series import Collection
 
 REGISTRY: list[type["Classifier"]] = []
 
@@ -34,8 +35,8 @@ class Training:
         return Training(data.collection.take(data.train).copy(), codes, np.array(data.classes)[present], groups)
 
     @staticmethod
-    def of_arrays(X: Any, labels: Any, groups: Any = None) -> "Training":
-        series = as_collection(X).copy()
+    def of_arrays(X: Any, labels: Any, groups: Any = None, time_axis: int | None = None) -> "Training":
+        series = as_collection(X, "X", time_axis).copy()
         for name, given in ("labels", labels), ("groups", labels if groups is None else groups):
             if np.shape(given) != (len(series),):
                 raise InputError(f"There are {np.size(given)} {name} for {len(series)} series. Give one for each.")
@@ -73,17 +74,17 @@ class Model:
         return None
 
     @within_memory
-    def predict(self, X: Any, *, progress: Progress = None) -> np.ndarray:
+    def predict(self, X: Any, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
         """The class of each series of X."""
-        return self.classes[self.decide(self._queries(X), progress).codes]
+        return self.classes[self.decide(self._queries(X, time_axis), progress).codes]
 
     @within_memory
-    def predict_proba(self, X: Any, *, progress: Progress = None) -> np.ndarray:
+    def predict_proba(self, X: Any, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
         """(series, classes), in the order of `classes`. Each row adds up to 1."""
-        return self.probabilities(self._queries(X), progress)
+        return self.probabilities(self._queries(X, time_axis), progress)
 
-    def _queries(self, X: Any) -> Collection:
-        series = X.collection if isinstance(X, Dataset) else as_collection(X)
+    def _queries(self, X: Any, time_axis: int | None) -> Collection:
+        series = X.collection if isinstance(X, Dataset) else as_collection(X, "X", time_axis)
         if series.channels != self.training.series.channels:
             raise InputError(
                 f"These series have {series.channels} channels, and the model was fitted on "
@@ -145,9 +146,11 @@ class Classifier:
         return None
 
     @within_memory
-    def fit(self, X: Any, y: Any, groups: Any = None, *, progress: Progress = None) -> Model:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, *, time_axis: int | None = None, progress: Progress = None
+    ) -> Model:
         """Learn from series X and their labels y. Series of one of the `groups` never validate each other."""
-        return self.learn(Training.of_arrays(X, y, groups), progress)
+        return self.learn(Training.of_arrays(X, y, groups, time_axis), progress)
 
     def learn(self, training: Training, progress: Progress) -> Model:
         raise NotImplementedError

@@ -8,19 +8,21 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from tsviz.classifiers.neighbours import NearestNeighbours
+from tsviz.conversion import as_collection
 from tsviz.measures import as_measure
-from tsviz.series import as_collection
 
 
 class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     """k-NN under any measure. X is (series, time), (series, channels, time), or a list of series of any lengths.
 
-    A search can vary `measure` itself, or its parameters as `measure__alpha`.
+    With `time_axis=0`, each series is (time, channels). A search can vary `measure` itself, or its parameters as
+    `measure__alpha`.
     """
 
-    def __init__(self, measure: Any = "dtw", n_neighbors: int = 1) -> None:
+    def __init__(self, measure: Any = "dtw", n_neighbors: int = 1, time_axis: int | None = None) -> None:
         self.measure = measure
         self.n_neighbors = n_neighbors
+        self.time_axis = time_axis
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         nested = (
@@ -45,24 +47,24 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> "KNeighborsClassifier":
         y = column_or_1d(y)
         check_classification_targets(y)
-        self.model_: Any = self.as_method().fit(X, y)
+        self.model_: Any = self.as_method().fit(X, y, time_axis=self.time_axis)
         self.classes_ = self.model_.classes
         return self
 
     def kneighbors(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Distances and training indices, nearest first."""
         check_is_fitted(self)
-        found = self.model_.neighbours(as_collection(X))
+        found = self.model_.neighbours(as_collection(X, "X", self.time_axis))
         return found.distances, found.indices
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.model_.predict_proba(X)
+        return self.model_.predict_proba(X, time_axis=self.time_axis)
 
     def predict(self, X: Any) -> np.ndarray:
         """The most frequent class; of equally frequent ones, that of the nearest neighbour."""
         check_is_fitted(self)
-        return self.model_.predict(X)
+        return self.model_.predict(X, time_axis=self.time_axis)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

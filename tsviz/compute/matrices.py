@@ -15,14 +15,20 @@ MAX_ENTRIES = 1_000_000_000
 
 @within_memory
 def pairwise(
-    X: Any, Y: Any = None, measure: Any = None, *, progress: Progress = None, threads: int | None = None
+    X: Any,
+    Y: Any = None,
+    measure: Any = None,
+    *,
+    time_axis: int | None = None,
+    progress: Progress = None,
+    threads: int | None = None,
 ) -> np.ndarray:
     """The distance from each series of X to each of Y, or of X itself when Y is None."""
     if measure is None:
         raise InputError(
             "pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself."
         )
-    job = Job.of(X, Y, measure)
+    job = Job.of(X, Y, measure, time_axis)
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
         raise InputError(

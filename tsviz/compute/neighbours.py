@@ -35,6 +35,7 @@ def nearest(
     k: int = 1,
     *,
     groups: Any = None,
+    time_axis: int | None = None,
     progress: Progress = None,
     threads: int | None = None,
 ) -> Neighbours:
@@ -42,7 +43,7 @@ def nearest(
 
     With Y=None, the nearest others within X; `groups`, one for each series, then bars a series' whole group.
     """
-    job = Job.of(X, Y, measure)
+    job = Job.of(X, Y, measure, time_axis)
     require_whole("k", k, 1)
     if groups is not None and (not job.within or np.shape(groups) != (len(job.queries),)):
         raise InputError("groups needs Y=None, and one group for each series of X.")

@@ -19,9 +19,10 @@ from tsviz.compute.matrices import fill_matrix
 from tsviz.compute.neighbours import group_codes, nearest_in_matrix, search
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.compute.tiling import PART_WORK, Job
+from tsviz.conversion import as_collection
 from tsviz.measures import Measure
 from tsviz.progress import Progress, span, stages
-from tsviz.series import Collection, as_collection
+from tsviz.series import Collection
 
 _MOST_SERIES = 2000  # beyond this, whole matrices would not be a bounded working set
 _LEAST_SETTINGS, _MOST_SETTINGS = 5, 32  # of one line

@@ -11,11 +11,12 @@ import numpy as np
 
 from tsviz.compute import cache
 from tsviz.compute.threads import run_tasks, thread_count
+from tsviz.conversion import as_collection
 from tsviz.engine.layout import TOO_FEW_FOR_WIDE, WIDE
 from tsviz.measures import Measure, as_measure
 from tsviz.measures.base import Scorer
 from tsviz.progress import Progress
-from tsviz.series import Collection, as_collection
+from tsviz.series import Collection
 
 CELLS_A_SECOND = 1e10  # on one ordinary core, for estimates only
 PART_WORK = 1e9
@@ -39,9 +40,9 @@ class Job:
     within: bool
 
     @staticmethod
-    def of(queries: Any, candidates: Any, measure: Any) -> "Job":
-        first = as_collection(queries, "X")
-        second = first if candidates is None else as_collection(candidates, "Y")
+    def of(queries: Any, candidates: Any, measure: Any, time_axis: int | None = None) -> "Job":
+        first = as_collection(queries, "X", time_axis)
+        second = first if candidates is None else as_collection(candidates, "Y", time_axis)
         job = Job(as_measure(measure), first, second, candidates is None)
         job.measure.require(first.channels, second.channels, min(first.lengths.min(), second.lengths.min()))
         return job

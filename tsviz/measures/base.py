@@ -10,11 +10,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from tsviz.conversion import as_series
 from tsviz.engine.batch import Wanted
 from tsviz.errors import InputError, unknown
 from tsviz.measures.parameters import Parameter
 from tsviz.measures.units import Scale
-from tsviz.series import Collection, as_series
+from tsviz.series import Collection
 
 Scorer = Callable[[Collection, Wanted], np.ndarray]
 REGISTRY: dict[str, type["Measure"]] = {}
@@ -183,14 +184,14 @@ class Measure:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._stated().items())})"
 
-    def __call__(self, x: Any, y: Any) -> float:
-        x, y = self.checked_pair(x, y)
+    def __call__(self, x: Any, y: Any, *, time_axis: int | None = None) -> float:
+        x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
             return self._distance(x, y)
         return added(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
 
-    def checked_pair(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        x, y = as_series(x, "Series x"), as_series(y, "Series y")
+    def checked_pair(self, x: Any, y: Any, time_axis: int | None) -> tuple[np.ndarray, np.ndarray]:
+        x, y = as_series(x, "Series x", time_axis), as_series(y, "Series y", time_axis)
         self.require(len(x), len(y), min(x.shape[1], y.shape[1]))
         return x, y
 
@@ -205,9 +206,9 @@ class Measure:
                 "Use another measure."
             )
 
-    def align(self, x: Any, y: Any, resolution: int = 0) -> Alignment:
+    def align(self, x: Any, y: Any, resolution: int = 0, *, time_axis: int | None = None) -> Alignment:
         """With a `resolution`, also sample up to that many rows and columns of the cost matrix."""
-        x, y = self.checked_pair(x, y)
+        x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
             return self._align(x, y, resolution)
         parts = tuple(self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x)))

@@ -30,7 +30,7 @@ class _OnDTW(Measure, abstract=True):
         return lambda queries, wanted: np.sqrt(score(queries, Wanted(wanted.from_column)))
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
-        return DTW(self.window).align(x, y, resolution).scaled_to(self._distance(x, y))
+        return DTW(self.window).align(x, y, resolution, time_axis=-1).scaled_to(self._distance(x, y))
 
 
 def _cosine_transform(series: Collection) -> Collection:

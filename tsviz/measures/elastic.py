@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from tsviz.conversion import as_numbers, as_series
 from tsviz.engine import rules
 from tsviz.engine.batch import Candidates
 from tsviz.engine.layout import NO_WORDS, Features
@@ -13,7 +14,7 @@ from tsviz.engine.pair import pair_distance, trace
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
 from tsviz.measures.parameters import window_param
-from tsviz.series import Collection, as_numbers, as_series
+from tsviz.series import Collection
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,7 +114,7 @@ class Warping(Elastic, abstract=True):
         except Exception as error:  # the user's own code
             raise InputError(f"{self.name}.describe raised {type(error).__name__}: {error}") from error
         name = f"What {self.name}.describe returned"
-        features = as_series(as_numbers(described, name).T, name)
+        features = as_series(as_numbers(described, name), name, time_axis=0)
         if features.shape[1] != len(x):
             raise InputError(f"{name} has {features.shape[1]} rows for {len(x)} points. Return one row a point.")
         return features

@@ -97,4 +97,4 @@ class SIMscl(Measure):
         return score
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
-        return LBKeogh(self.window).align(x, y).scaled_to(self._distance(x, y))
+        return LBKeogh(self.window).align(x, y, time_axis=-1).scaled_to(self._distance(x, y))

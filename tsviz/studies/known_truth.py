@@ -73,7 +73,9 @@ def known_truth(
     y = mean + (read_at(x, sources) - mean) * gain
     if snr is not None:
         y = distorted(Collection.single(y), "noise", snr, int(random.integers(1 << 31))).values
-    alignments = {name: named[name].align(x, y).of_channel(shown) for name, _ in stages(list(named), progress)}
+    alignments = {
+        name: named[name].align(x, y, time_axis=-1).of_channel(shown) for name, _ in stages(list(named), progress)
+    }
     return KnownTruth(x[shown], y[shown], sources, named, alignments, data, series, shown, strength, rescale, snr, seed)
 
 

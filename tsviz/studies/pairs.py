@@ -38,7 +38,7 @@ class Pair:
 
     def align(self, measure: Measure, resolution: int = 0) -> Alignment:
         x, y = (self.data.collection[index] for index in self.indices)
-        return measure.align(x, y, resolution)
+        return measure.align(x, y, resolution, time_axis=-1)
 
 
 def default_pair(data: Dataset) -> tuple[int, int]:
@@ -53,7 +53,7 @@ def nearest_other(
     others = np.setdiff1d(np.arange(len(data)) if among is None else among, [index])
     if not len(others):
         return index
-    found = nearest([data.collection[index]], data.collection.take(others), measure, progress=progress)
+    found = nearest(data.collection.part(index, index + 1), data.collection.take(others), measure, progress=progress)
     return int(others[found.indices[0, 0]])
 
 

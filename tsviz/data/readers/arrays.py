@@ -1,143 +1,143 @@
-"""Arrays, in memory or in .npy and .npz files. Pickles are never loaded."""
+"""Arrays and frames in memory, and the named arrays of a file."""
 
-import io
-import math
 from typing import Any
 
 import numpy as np
 
-from tsviz.data.limits import require_within
+from tsviz import conversion
+from tsviz.conversion import CLASS_NAMES, as_numbers
 from tsviz.data.options import NONE, Reading
-from tsviz.data.raw import Raw
-from tsviz.data.readers.sources import open_zip, readable
+from tsviz.data.questions import Answer, Question
+from tsviz.data.raw import UNEVEN, Raw
 from tsviz.errors import InputError, unknown
-from tsviz.series import Collection, as_numbers, stack
+from tsviz.series import stack
 
-_LABEL_NAMES = ("y", "label", "labels", "class", "classes", "target", "targets")
-
-
-def _place(index: int) -> str:
-    return f"Series {index}"
+_place = "Series {}".format
 
 
-def read_memory(source: Any, options: Reading) -> Raw:
-    if hasattr(source, "columns") and hasattr(source, "iloc"):
+def read_memory(source: Any, reading: Reading) -> Raw:
+    if conversion.is_frame(source):
+        return _of_frame(source, reading)
+    if isinstance(source, dict) or not np.iterable(source):
+        raise InputError(f"A {type(source).__name__} cannot be loaded. Give a name, a path, an array or a DataFrame.")
+    return _of_array(source if hasattr(source, "ndim") else list(source), reading)
+
+
+def _time_axis(reading: Reading) -> int | None:
+    if reading.layout == "rows" and reading.time_axis in (None, "1"):
+        return -1
+    return int(reading.time_axis) if reading.time_axis else 0 if reading.layout == "columns" else None
+
+
+def _unpacked(source: Any, reading: Reading, labels: Any = None) -> Raw:
+    try:
+        found = conversion.unpack(source, "the data", _time_axis(reading))
+    except conversion.UnclearAxis as error:
+        time_first = Answer("Each series is (time, channels)", {"time_axis": 0})
+        time_last = Answer("Each series is (channels, time)", {"layout": "rows"})
+        raise Question(f"It is unclear which axis is time: {error.args[0]}", [time_first, time_last]) from error
+    return Raw(found.series.copy(), _place, labels, found.names, channels=found.channels, facts={"layout": "array"})
+
+
+def _of_frame(frame: Any, reading: Reading) -> Raw:
+    if nested := conversion.nested_columns(frame):
+        wanted = [reading.label.lower()] if reading.label else ["y", *CLASS_NAMES]
+        others = [column for column in frame.columns if column not in nested]
+        label = next((column for column in others if str(column).lower() in wanted), None)
+        if label is None and others and reading.label != NONE:
+            answers = [Answer(f"Classes from {each}", {"label": str(each)}) for each in others]
+            raise Question("Which column holds the class?", [*answers, Answer("No classes", {"label": NONE})])
+        raw = _unpacked(frame[nested], reading, None if label is None else frame[label].tolist())
+        raw.notes = [f"Its column {column} was left out." for column in others if column != label]
+        return raw
+    if reading.given().keys() - {"time_axis", "missing", "empty"} or not conversion.frame_layout(
+        frame, _time_axis(reading)
+    ):
         from tsviz.data.readers import tables
 
-        return tables.read_frame(source, options)
-    if isinstance(source, dict) or not np.iterable(source):
+        return tables.read_frame(frame, reading)
+    raw = _unpacked(frame, reading)
+    if frame.index.dtype.kind in "mM" and len(steps := np.diff(np.sort(frame.index.values))):
+        raw.notes = [UNEVEN] if steps.max() > 1.15 * steps.min() else []  # months count as even
+    return raw
+
+
+def _of_array(array: Any, reading: Reading) -> Raw:
+    if getattr(array, "ndim", 1) == 1 and np.isscalar(next(iter(array), None)):
+        array = array if hasattr(array, "iloc") and array.index.nlevels > 1 else [array]
+    if reading.label in (None, NONE):
+        return _unpacked(array, reading)
+    rows = as_numbers(array, "The data")
+    if rows.ndim != 2 or reading.label not in ("first", "last"):
         raise InputError(
-            f"A {type(source).__name__} cannot be loaded. "
-            "Give a name, a path, an array, a list of series or a DataFrame."
+            "In an array, the class can be the first or last column of a 2-D array (label: first or last)."
         )
-    if getattr(source, "ndim", 1) > 1 or not len(members := list(source)) or np.isscalar(members[0]):
-        return _of_array(as_numbers(source, "The data").copy(), options)
-    series = [np.atleast_2d(as_numbers(each, _place(index))) for index, each in enumerate(members)]
-    if any(each.ndim > 2 for each in series):
-        raise InputError("A series is 1-D, or (channels, time). Some have more dimensions.")
-    return Raw(stack(series, _place), _place, facts={"layout": "array"})
+    rows = rows.T if _time_axis(reading) in (0, -2) else rows
+    labels, rows = (rows[:, 0], rows[:, 1:]) if reading.label == "first" else (rows[:, -1], rows[:, :-1])
+    raw = _unpacked(rows, Reading(layout="rows"), labels.tolist())
+    raw.facts["label"] = reading.label
+    return raw
 
 
-def _of_array(array: np.ndarray, options: Reading) -> Raw:
-    if not 1 <= array.ndim <= 3 or not array.size:
-        raise InputError(f"The array has shape {array.shape}. Give (series, time) or (series, channels, time).")
-    if options.layout == "columns":
-        array = array.T if array.ndim < 3 else array.transpose(0, 2, 1)
-    labels = None
-    if options.label not in (None, NONE):
-        if array.ndim != 2 or options.label not in ("first", "last"):
-            raise InputError(
-                "In an array, the class can be the first or last column of a 2-D array (label: first or last)."
-            )
-        labels, array = (array[:, 0], array[:, 1:]) if options.label == "first" else (array[:, -1], array[:, :-1])
-    block = array.reshape(1, 1, -1) if array.ndim == 1 else array[:, None] if array.ndim == 2 else array
-    return Raw(
-        Collection.of_block(block), _place, None if labels is None else labels.tolist(), facts={"layout": "array"}
-    )
+def read_arrays(arrays: dict[str, np.ndarray], reading: Reading, one_series: bool, by_column: bool = False) -> Raw:
+    """Series and labels under the usual names, such as X and y, or X_train, y_train, X_test and y_test.
 
-
-def _npy(stream: Any) -> np.ndarray:
-    with readable("a NumPy array"):
-        formats = np.lib.format
-        shape, _, dtype = (
-            formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0
-        )(stream)
-        if dtype.hasobject:
-            raise InputError(
-                "It holds pickled objects, which could run code and are never loaded. "
-                "Save numbers padded with NaN, and labels as text."
-            )
-        require_within("values", math.prod(shape) * max(1, dtype.itemsize // 8))
-        stream.seek(0)
-        return formats.read_array(stream, allow_pickle=False)
-
-
-def read_numpy(content: bytes, options: Reading, one_series: bool) -> Raw:
-    if content.startswith(b"PK"):
-        return _read_npz(content, options)
-    array = as_numbers(_npy(io.BytesIO(content)), "Its content")
-    if one_series and array.ndim == 2:
-        return _of_array((array if len(array) <= array.shape[1] else array.T)[None], Reading())
-    if array.ndim == 2 and options.label is None and options.layout is None and array.shape[1] > 2:
-        whole = (array == np.round(array)).all(axis=0)
-        for side, column in ("first", 0), ("last", -1):
-            if whole[column] and not whole[1:-1].any() and np.ptp(array[:, column]):
-                raw = _of_array(array, Reading(label=side))
-                raw.facts["label"] = side
-                return raw
-    return _of_array(array, options)
-
-
-def _read_npz(content: bytes, options: Reading) -> Raw:
-    """Series and labels under the usual names, such as X and y, or X_train, y_train, X_test and y_test."""
-    archive = open_zip(content)
-    with readable("an .npz archive"):
-        arrays = {name.removesuffix(".npy"): _npy(archive.open(name)) for name in archive.namelist()}
-    if options.sheet is not None and options.sheet not in arrays:
-        raise unknown("array", options.sheet, arrays)
-    split = options.sheet is None and all(any(side in name.lower() for name in arrays) for side in ("train", "test"))
-    parts = [
-        _npz_part({name: array for name, array in arrays.items() if side in name.lower()}, side, options)
-        for side in (("train", "test") if split else ("",))
-    ]
-    if not split:
-        return parts[0]
-    train, test = parts
+    `by_column` says that the format's users often keep a series in each column.
+    """
+    if reading.sheet is not None and reading.sheet not in arrays:
+        raise unknown("array", reading.sheet, arrays)
+    sides = {side: {name: each for name, each in arrays.items() if side in name.lower()} for side in ("train", "test")}
+    if reading.sheet is not None or not all(sides.values()):
+        return _part(arrays, "", reading, one_series, by_column)
+    train, test = (_part(named, side, reading, one_series, by_column) for side, named in sides.items())
     if (train.labels is None) != (test.labels is None):
-        raise InputError("Only one of its two splits has labels. Give both or neither.")
+        raise Question("Only one of its two splits has labels.", [Answer("No classes", {"label": NONE})])
     labels = None if train.labels is None else [*train.labels, *(test.labels or ())]
     series = stack([*train.series, *test.series], _place)
     return Raw(series, _place, labels, in_test=np.arange(len(series)) >= len(train.series), facts=train.facts)
 
 
-def _npz_part(arrays: dict[str, np.ndarray], side: str, options: Reading) -> Raw:
-    blocks = (
-        [options.sheet]
-        if options.sheet
-        else [name for name, array in arrays.items() if array.ndim > 1 or len(arrays) == 1]
-    )
-    if len(blocks) != 1:
-        raise InputError(
-            f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the series. Name it (sheet)."
-        )
-    raw = _of_array(as_numbers(arrays[blocks[0]], f"Its array {blocks[0]}"), Reading(layout=options.layout))
-    fitting = [name for name, array in arrays.items() if name != blocks[0] and array.size == len(raw.series)]
-    named = [
-        name
-        for name in arrays
-        if name.lower().replace(side, "").strip("_") in ([options.label.lower()] if options.label else _LABEL_NAMES)
-    ]
-    if options.label == NONE or not (named or fitting or options.label):
+def _part(arrays: dict[str, np.ndarray], side: str, reading: Reading, one_series: bool, by_column: bool) -> Raw:
+    wanted = [reading.label.lower()] if reading.label not in (None, NONE) else ["y", *CLASS_NAMES]
+    bare = {name: name.lower().rpartition(".")[2].replace(side, "").strip("_") for name in arrays}
+    named = [name for name in arrays if name == reading.label or bare[name] in wanted] if len(arrays) > 1 else []
+    block = reading.sheet or _series_name({name: each for name, each in arrays.items() if name not in named})
+    array, stated = arrays[block], _time_axis(reading) is not None
+    if one_series and array.ndim == 2:  # here the longer axis is time, as in the tables of such a folder
+        return _unpacked([array if stated or len(array) <= array.shape[1] else array.T], reading)
+    others = {name: each for name, each in arrays.items() if name != block}
+    if reading.label is None and not named and not stated and array.dtype.kind == "f":
+        reading = reading.but(label=conversion.class_column(array))
+    if reading.label in ("first", "last") and not named:
+        return _of_array(array, reading)
+    raw = _of_array(array, reading.but(label=NONE))
+    named = [name for name in named if name != block]
+    fitting = named or [name for name, each in others.items() if each.size == len(raw.series) > 1]
+    if array.ndim == 2 and not stated and not any(others[name].size == len(raw.series) for name in fitting):
+        if any(others[name].size == array.shape[1] for name in named):
+            return _part(arrays, side, reading.but(time_axis=0), one_series, by_column)
+        if by_column and len(array) > array.shape[1]:
+            answers = [Answer("A series a column", {"time_axis": 0}), Answer("A series a row", {"time_axis": 1})]
+            raise Question(f"Its array {block} has shape {array.shape}. Which way does time run?", answers)
+    if reading.label not in (None, NONE) and not named:
+        raise unknown("array", reading.label, others)
+    if reading.label == NONE or not fitting:
         return raw
-    if not named and (options.label or len(fitting) > 1):
-        raise InputError(
-            f"It is unclear which of its arrays ({', '.join(list(arrays)[:8])}) holds the classes. Name it (label)."
-        )
-    name = (named or fitting)[0]
-    if arrays[name].size != len(raw.series):
-        raise InputError(
-            f"Its array {name} has {arrays[name].size} labels for {len(raw.series)} series. Give one label a series."
-        )
-    with readable("labels"):
-        raw.labels, raw.facts["label"] = arrays[name].astype(str).ravel().tolist(), name
+    if not named and (len(fitting) > 1 or len(set(others[fitting[0]].astype(str).flat)) == len(raw.series)):
+        answers = [Answer(f"Classes from {name}", {"label": bare[name]}) for name in fitting]
+        raise Question("Which array holds the classes?", [*answers, Answer("No classes", {"label": NONE})])
+    if (labels := others[fitting[0]]).size != len(raw.series):
+        problem = f"Its array {fitting[0]} has {labels.size} labels for {len(raw.series)} series."
+        raise Question(problem, [Answer("No classes", {"label": NONE})])
+    raw.labels, raw.facts["label"] = labels.astype(str).ravel().tolist(), fitting[0]
     return raw
+
+
+def _series_name(arrays: dict[str, np.ndarray]) -> str:
+    numeric = [name for name, each in arrays.items() if each.dtype.kind in "biufO" and each.size > 1]
+    blocks = [name for name in numeric if arrays[name].ndim > 1 or arrays[name].dtype == object] or numeric
+    if not blocks:
+        raise InputError("It holds no array of numbers. Save the series as one, such as X.")
+    if len(blocks) > 1:
+        raise Question("Which array holds the series?", [Answer(name, {"sheet": name}) for name in blocks])
+    return blocks[0]

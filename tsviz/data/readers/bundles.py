@@ -13,18 +13,20 @@ from typing import Any
 import numpy as np
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import Reading
+from tsviz.data.options import NONE, Reading
 from tsviz.data.raw import Raw, clean, combine
-from tsviz.data.readers import arrays, tagged
+from tsviz.data.readers import arff, array_files, arrays, companions, tagged
 from tsviz.data.readers.sources import SUFFIXES, File, content_of, files_of, is_files, name_of
 from tsviz.data.readers.text import decode
 from tsviz.errors import InputError
 
 _SPLIT = re.compile(r"(?<![a-z])(train|test)(?:ing)?(?![a-z])", re.IGNORECASE)
+_TAGGED = {".ts": tagged.read_ts, ".tsf": tagged.read_tsf, ".arff": arff.read_arff}
+_ARRAYS = {".npy": array_files.numpy_arrays, ".npz": array_files.numpy_arrays, ".mat": array_files.matlab_arrays}
 
 
 def title(source: Any) -> str:
-    name = PurePosixPath(file_name(source)).stem
+    name = PurePosixPath(file_name(source).removesuffix(".gz")).stem
     return _SPLIT.sub("", name).strip("_- .") or name
 
 
@@ -51,22 +53,25 @@ def _naming(name: str) -> Iterator[None]:
         raise
 
 
-def read(source: Any, options: Reading, labels: Any) -> Raw:
+def read(source: Any, reading: Reading, labels: Any) -> Raw:
     if not is_files(source):
-        return clean(_with_labels(arrays.read_memory(source, options), labels))
+        return clean(_with_labels(arrays.read_memory(source, reading), labels), reading)
     with _naming(title(source) if isinstance(source, list | tuple) else name_of(source)):
         files = files_of(source)
-    if len(files) == 1:
-        raw = _read_file(files[0], options)
-    elif pair := _pair(files):
-        train, test = pair
-        raw = train_and_test(_read_file(train, options), _read_file(test, options), str(train.path), str(test.path))
+    notes: list[str] = []
+    if not (pair := _pair(files)):
+        files = companions.without_prose(files, notes)
+    if pair:
+        train = _read_file(pair[0], reading)
+        test = _read_file(pair[1], reading_for_test(train, reading) if pair[0].suffix == pair[1].suffix else reading)
+        raw = train_and_test(train, test, str(pair[0].path), str(pair[1].path))
     else:
-        raw = _file_a_series(files, options)
+        raw = _read_file(files[0], reading) if len(files) == 1 else _file_a_series(files, reading)
+    raw.notes += notes
     if labels is None:
         return raw
     facts = dict(raw.facts)
-    return dataclasses.replace(clean(_with_labels(raw, labels)), facts=facts)
+    return dataclasses.replace(clean(_with_labels(raw, labels), reading), facts=facts)
 
 
 def _with_labels(raw: Raw, labels: Any) -> Raw:
@@ -77,37 +82,41 @@ def _with_labels(raw: Raw, labels: Any) -> Raw:
     return raw
 
 
+def reading_for_test(train: Raw, given: Reading) -> Reading:
+    """The columns have the roles that they have in training, but the file may be written in another way."""
+    own = {name: getattr(given, name) for name in ("header", "encoding", "separator", "decimal")}
+    return dataclasses.replace(train.reading or given, **own)
+
+
 def train_and_test(train: Raw, test: Raw, train_name: str, test_name: str) -> Raw:
-    differing = {fact for fact in ("layout", "label", "columns") if train.facts.get(fact) != test.facts.get(fact)}
-    if differing and "columns" not in differing:
-        raise InputError(
-            f"{train_name} and {test_name} seem to be laid out differently. "
-            "Name the layout and the class column (label)."
-        )
     whole = combine([train, test], [train_name, test_name])
     whole.in_test = np.arange(len(whole.series)) >= len(train.series)
+    whole.reading, whole.preview = train.reading, train.preview
     stems = [PurePosixPath(name).stem for name in (train_name, test_name)]
     whole.named_as_in_archive = stems[0].endswith("_TRAIN") and stems[1].endswith("_TEST")
     return whole
 
 
-def _read_file(file: File, options: Reading, one_series: bool = False) -> Raw:
+def _read_file(file: File, reading: Reading, one_series: bool = False) -> Raw:
+    notes: list[str] = []
     with _naming(str(file.path)):
         content = content_of(file)
-        if file.suffix in (".ts", ".arff"):
-            reader = tagged.read_ts if file.suffix == ".ts" else tagged.read_arff
-            return clean(reader(decode(content, options.encoding), options))
-        if file.suffix in (".npy", ".npz"):
-            return clean(arrays.read_numpy(content, options, one_series))
-        from tsviz.data.readers import parquet, tables, workbooks
-
-        if file.suffix == ".parquet":
-            return clean(tables.read_frame(parquet.parquet_as_frame(content), options, one_series), options)
-        if file.suffix == ".xlsx":
-            text, options = workbooks.sheet_as_text(content, options.sheet), options.but(separator="tab")
+        if file.suffix in _TAGGED:
+            raw = _TAGGED[file.suffix](decode(content, reading.encoding, notes), reading)
+        elif file.suffix in _ARRAYS:
+            raw = arrays.read_arrays(_ARRAYS[file.suffix](content), reading, one_series, file.suffix == ".mat")
         else:
-            text = decode(content, options.encoding)
-        return clean(tables.read_text(text, file.path, options, one_series), options)
+            from tsviz.data.readers import parquet, tables, workbooks
+
+            if file.suffix == ".parquet":
+                raw = tables.read_frame(parquet.parquet_as_frame(content), reading, one_series)
+            elif file.suffix == ".xlsx":
+                text = workbooks.sheet_as_text(content, reading.sheet)
+                raw = tables.read_text(text, file.path, reading.but(separator="tab"), one_series)
+            else:
+                raw = tables.read_text(decode(content, reading.encoding, notes), file.path, reading, one_series)
+        raw.notes += notes
+        return clean(raw, reading)
 
 
 def _pair(files: list[File]) -> tuple[File, File] | None:
@@ -132,15 +141,20 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
     return sides[pairs[0]]["train"], sides[pairs[0]]["test"]
 
 
-def _file_a_series(files: list[File], options: Reading) -> Raw:
+def _file_a_series(files: list[File], reading: Reading) -> Raw:
     """Folders name the classes, and may sit inside or around folders named train and test."""
     require_within("series", len(files))
+    table, labels = companions.label_table(files), None
+    files = [file for file in files if file is not table]
+    if table and reading.label != NONE:
+        with _naming(str(table.path)):
+            labels, reading = companions.classes_of(files, table, reading), dataclasses.replace(reading, label=None)
     folders = [[part for part in file.path.parent.parts if not _SPLIT.fullmatch(part)] for file in files]
     depth = max(map(len, folders))
     loose = [str(file.path) for file, parts in zip(files, folders, strict=True) if len(parts) < depth]
     if loose:
         raise InputError(f"{loose[0]} lies outside the class folders. Move it into one, or remove it.")
-    parts = [_read_file(file, options, one_series=True) for file in files]
+    parts = [_read_file(file, reading, one_series=True) for file in files]
     for file, part in zip(files, parts, strict=True):
         if len(part.series) > 1:
             raise InputError(
@@ -149,7 +163,9 @@ def _file_a_series(files: list[File], options: Reading) -> Raw:
     whole = combine(parts, [str(file.path) for file in files])
     whole.names, whole.facts["layout"] = [file.path.stem for file in files], "one file a series"
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
-    if shared < depth and options.label is None:
+    if table and labels:
+        whole.labels, whole.facts["label"] = labels, str(table.path)
+    elif shared < depth and reading.label is None:
         whole.labels, whole.facts["label"] = ["/".join(each[shared:]) for each in folders], "folder names"
     sides = [
         [found[1].lower() for part in file.path.parent.parts if (found := _SPLIT.fullmatch(part))] for file in files

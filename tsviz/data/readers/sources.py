@@ -1,5 +1,6 @@
 """Files, folders, zips and uploads, all as named bytes. Nothing is ever unpacked to disk."""
 
+import gzip
 import io
 import os
 import re
@@ -11,11 +12,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from tsviz.data.limits import require_within
+from tsviz.data.limits import LIMITS, require_within
 from tsviz.errors import InputError
 
 # In order of preference, where one dataset comes in several.
-SUFFIXES = (".tsv", ".ts", ".csv", ".txt", ".arff", ".parquet", ".npz", ".npy", ".xlsx", ".dat")
+SUFFIXES = (".tsv", ".ts", ".csv", ".txt", ".arff", ".tsf", ".parquet", ".npz", ".npy", ".mat", ".xlsx", ".dat")
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,31 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return stream.read(member.file_size)  # never more than it declared
 
 
+def _gunzipped(file: File) -> File:
+    if file.suffix != ".gz":
+        return file
+    with readable("a gzip file"), gzip.open(io.BytesIO(content_of(file))) as stream:
+        size = stream.seek(LIMITS["bytes when unpacked"] + 1)  # counts, and keeps nothing
+    require_within("bytes when unpacked", size)
+    return File(file.path.with_suffix(""), size, lambda: gzip.decompress(file.read()))
+
+
 def _data_files(files: list[File]) -> list[File]:
     """Without what systems and authors leave beside data, and in natural order."""
     kept = [
         file
         for file in files
-        if file.suffix in SUFFIXES
-        and not any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in file.path.parts)
+        if not any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in file.path.parts)
         and file.path.stem.lower() not in ("readme", "license", "licence")
     ]
+    known = [file for file in kept if PurePosixPath(file.path.name.lower().removesuffix(".gz")).suffix in SUFFIXES]
+    bare = [file for file in kept if not file.suffix]
+    kept, size = [], 0
+    for file in known + bare if len(bare) > len(known) else known:  # a few without an ending are not the data
+        kept.append(_gunzipped(file))
+        require_within("bytes when unpacked", size := size + kept[-1].size)
     if not kept:
         raise InputError(f"It holds no data file. These are read: {', '.join(SUFFIXES)}.")
-    require_within("bytes when unpacked", sum(file.size for file in kept))
     return sorted(kept, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file.path)))
 
 
@@ -122,7 +136,7 @@ def files_of(source: Any) -> list[File]:
                 return _folder(path)
             file = _on_disk(path, path.name)
     if file.suffix != ".zip":
-        return [file]
+        return [_gunzipped(file)]
     archive = open_zip(content_of(file))
     members = [member for member in archive.infolist() if not member.filename.endswith("/")]
     return _data_files(

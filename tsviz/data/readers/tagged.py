@@ -1,165 +1,153 @@
-"""The archive's own formats, .ts and .arff: @ tags, then one series a line."""
+"""Files of @ tags and then one series a line: .ts and .tsf, and what ARFF shares with them."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from tsviz.conversion import CLASS_NAMES
 from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, Reading
 from tsviz.data.raw import UNEVEN, Raw
 from tsviz.data.readers.sources import readable
 from tsviz.data.readers.text import number
-from tsviz.errors import InputError
+from tsviz.errors import InputError, unknown
 from tsviz.series import stack
+from tsviz.wording import counted
 
-Line = tuple[int, str]
-_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+Lines = dict[int, str]  # by their number in the file
 
 
-def _sections(text: str, comments: tuple[str, ...]) -> tuple[list[str], list[Line]]:
+def sections(text: str, comments: tuple[str, ...]) -> tuple[list[str], Lines]:
     require_within("series", text.count("\n") // 2)
     require_within("values", text.count(","))
-    lines: Iterator[Line] = ((row, line.strip()) for row, line in enumerate(text.split("\n"), 1))
-    lines = ((row, line) for row, line in lines if line and not line.startswith(comments))
+    stripped = enumerate(map(str.strip, text.split("\n")), 1)
+    lines = ((row, line) for row, line in stripped if line and not line.startswith(comments))
     tags: list[str] = []
     for _, line in lines:
-        if line.lower().split()[0] == "@data":
-            return tags, list(lines)
+        if re.match(r"@data\b", line, re.IGNORECASE):
+            return tags, dict(lines)
         tags.append(line)
     raise InputError("It has no @data line. Add one above the series, or give the file the ending of its real format.")
 
 
-def _numbers(cells: list[str], row: int) -> np.ndarray:
+def numbers(cells: list[str], row: int, reading: Reading) -> np.ndarray:
     try:
         return np.array(cells, float)
     except ValueError:
-        values = [number(cell) for cell in cells]
+        values = [np.nan if cell.strip() in (reading.missing or ()) else number(cell) for cell in cells]
     if None in values:
-        raise InputError(
-            f"Line {row} has {cells[values.index(None)].strip()[:40]!r} where a number belongs. "
-            "Correct it, or write ? for a gap."
-        )
+        cell = cells[values.index(None)].strip()[:40]
+        raise InputError(f"Line {row} has {cell!r} where a number belongs. Correct it, or write ? for a gap.")
     return np.array(values)
 
 
-def _channels(channels: list[np.ndarray]) -> np.ndarray:
-    series = np.full((len(channels), max(map(len, channels), default=0)), np.nan)
-    for target, channel in zip(series, channels, strict=True):
-        target[: len(channel)] = channel
-    return series
+def padded(channels: list[np.ndarray]) -> np.ndarray:
+    longest = max(map(len, channels))
+    require_within("values", longest * len(channels))
+    return np.array([np.append(each, np.full(longest - len(each), np.nan)) for each in channels])
 
 
-def _raw(lines: list[Line], series: list[np.ndarray], labels: list[str] | None, options: Reading, kind: str) -> Raw:
-    def place(index: int) -> str:
-        return f"Line {lines[index][0]}"
+def raw_of(
+    lines: Lines, series: list[np.ndarray], labels: list[str] | None, declared: Sequence[str], **facts: Any
+) -> Raw:
+    """`declared` are the classes that the header lists, if any."""
+    places = [f"Line {row}" for row in lines]
+    known = {spelling for each in declared for spelling in (each.casefold(), number(each))} - {None}
+    for place, label in zip(places, labels or (), strict=False):
+        words = label.casefold().split()  # a .ts header cannot tell one class of two words from two classes
+        if known and label != "?" and not ({label.casefold(), number(label)} & known or known.issuperset(words)):
+            raise InputError(f"{place} has the class {label[:40]!r}, which the header does not list. Correct either.")
+    labels = None if labels is None else ["" if label == "?" else label for label in labels]
+    return Raw(stack(series, places.__getitem__), places.__getitem__, labels, facts=facts)
 
-    labels = None if labels is None or options.label == NONE else ["" if label == "?" else label for label in labels]
-    return Raw(stack(series, place), place, labels, facts={"layout": kind, "label": NONE if labels is None else "last"})
+
+def attribute_at(names: list[str], wanted: str) -> int:
+    """By name, by number from 1, or as first or last."""
+    places = {"first": 0, "last": len(names) - 1} if names else {}
+    places |= {str(k + 1): k for k in range(len(names))} | {name.casefold(): k for k, name in enumerate(names)}
+    if wanted.casefold() not in places:
+        raise unknown("attribute", wanted, names)
+    return places[wanted.casefold()]
 
 
-def read_ts(text: str, options: Reading) -> Raw:
-    tags, lines = _sections(text, ("#", "%"))
-    declared = {words[0]: words[1:] for words in (tag.lower().split() for tag in tags)}
-    stamped, classes, target = (
-        declared.get(tag, [])[:1] == ["true"] for tag in ("@timestamps", "@classlabel", "@targetlabel")
-    )
-    if not (classes or target or "@classlabel" in declared) and any(":" in line for _, line in lines[:1]):
-        raise InputError(
-            "It has no @classLabel line, so the last field could be a class or a channel. "
-            "Add '@classLabel true' or 'false'."
-        )
-    notes: set[str] = set()
+def read_tsf(text: str, reading: Reading) -> Raw:
+    tags, lines = sections(text, ("#",))
+    names = [found[1] for tag in tags if (found := re.match(r"@attribute\s+(\S+)", tag, re.IGNORECASE))]
+    label = reading.label or next((name for name in names if name.lower() in CLASS_NAMES), NONE)
+    records = {row: line.split(":") for row, line in lines.items()}
+    if wrong := [row for row, fields in records.items() if len(fields) != len(names) + 1]:
+        raise InputError(f"Line {wrong[0]} needs a field and a colon for each @attribute, then its values. Correct it.")
+
+    def column(name: str) -> list[str]:
+        position = attribute_at(names, name)
+        return [fields[position].strip() for fields in records.values()]
+
+    series = [numbers(fields[-1].split(","), row, reading)[None] for row, fields in records.items()]
+    raw = raw_of(lines, series, None if label == NONE else column(label), (), layout=".tsf", label=label)
+    if ids := [column(name) for name in reading.id or names[:1] if name != NONE]:
+        raw.names = [" ".join(parts) for parts in zip(*ids, strict=True)]
+    raw.groups = column(reading.group) if reading.group and reading.group != NONE else None
+    return raw
+
+
+def read_ts(text: str, reading: Reading) -> Raw:
+    tags, lines = sections(text, ("#", "%"))
+    header = {words[0]: words[1:] for words in (tag.lower().split() for tag in tags)}
+    flags = {tag for tag, words in header.items() if words[:1] == ["true"]}
+    counts = {
+        tag: int(words[0]) for tag, words in header.items() if words and re.fullmatch(r"[1-9][0-9]{0,9}", words[0])
+    }
+    labelled, declared = bool(flags & {"@classlabel", "@targetlabel"}), header.get("@classlabel", [])[1:]
+    if not (labelled or "@classlabel" in header or "@targetlabel" in header) and ":" in next(iter(lines.values()), ""):
+        raise InputError("Its last field could be a class or a channel. Add '@classLabel true' or 'false' above @data.")
+    channels = 1 if "@univariate" in flags else counts.get("@dimensions", counts.get("@dimension"))
+    notes = ["Its targets are for regression, and were left out."] if "@targetlabel" in flags else []
     series, labels = [], []
-    for row, line in lines:
-        if classes or target:
-            end = line.rfind("):") + 1 if stamped else _label_colon(line, declared.get("@classlabel", []))
+    for row, line in lines.items():
+        if labelled:
+            ends = [len(line) - len(each) - 1 for each in declared if ":" in each and line.lower().endswith(":" + each)]
+            end = line.rfind("):") + 1 if "@timestamps" in flags else min(ends, default=line.rfind(":"))
             if end <= 0:
                 raise InputError(f"Line {row} has no class after a colon. Add one, or declare '@classLabel false'.")
             labels.append(line[end + 1 :].strip())
             line = line[:end]
-        if stamped:
-            series.append(_channels([_stamped(part, row, notes) for part in re.split(r"(?<=\))\s*:", line)]))
+        if "@timestamps" in flags:
+            series.append(_aligned(line, row, reading, notes))
         else:
-            series.append(_channels([_numbers(part.split(","), row) for part in line.split(":")]))
-    raw = _raw(lines, series, labels if classes else None, options, ".ts")
-    raw.notes = [*notes, *["Its targets are for regression, and were left out."] * target]
+            series.append(padded([numbers(part.split(","), row, reading) for part in line.split(":")]))
+        if channels and len(series[-1]) != channels:
+            raise InputError(
+                f"Line {row} has {counted(len(series[-1]), 'channel')}; the header says {channels}. Correct either."
+            )
+    classes = "@classlabel" in flags and reading.label != NONE
+    raw = raw_of(lines, series, labels if classes else None, declared, layout=".ts", label="last" if classes else NONE)
+    length, lengths = counts.get("@serieslength", raw.series.lengths[0]), raw.series.lengths
+    if "@equallength" in flags and len(odd := np.flatnonzero(lengths != length)):
+        notes.append(f"{raw.place(odd[0])} has length {lengths[odd[0]]}, but by its header all should have {length}.")
+    raw.notes = list(dict.fromkeys(notes))
     return raw
 
 
-def _label_colon(line: str, declared: list[str]) -> int:
-    """A declared class may itself hold a colon."""
-    return next(
-        (len(line) - len(label) - 1 for label in declared if ":" in label and line.lower().endswith(":" + label)),
-        line.rfind(":"),
-    )
-
-
-def _stamped(channel: str, row: int, notes: set[str]) -> np.ndarray:
-    pairs = [pair.rpartition(",") for pair in re.findall(r"\(([^()]*)\)", channel)]
-    if not pairs or not len(pairs) == channel.count("(") == channel.count(")"):
-        raise InputError(f"Line {row} is not a list of (time,value) pairs. Correct it, or declare '@timeStamps false'.")
-    stamps = [stamp.strip() for stamp, _, _ in pairs]
-    with readable(f"times on line {row}"):
-        times = (
-            np.array(stamps, float)
-            if number(stamps[0]) is not None
-            else np.array(stamps, "datetime64[us]").astype(float)
-        )
-    order = np.argsort(times, kind="stable")
-    if len(times) > 2 and not np.allclose(steps := np.diff(times[order]), steps[0], rtol=0.01, atol=0):
-        notes.add(UNEVEN)
-    return _numbers([value for _, _, value in pairs], row)[order]
-
-
-def read_arff(text: str, options: Reading) -> Raw:
-    tags, lines = _sections(text, ("%",))
-    attributes, nested = [], False
-    for tag in tags:
-        if (found := _ATTRIBUTE.match(tag)) and not nested:
-            attributes.append((found[1].strip("'\"").lower(), found[2].lower()))
-        nested = not tag.lower().startswith("@end") and (
-            nested or bool(found and found[2].lower().startswith("relational"))
-        )
-    label_at, value_columns = _arff_roles(attributes, options)
-    series, labels = [], []
-    for row, line in lines:
-        if line.startswith("{"):
-            raise InputError(f"Line {row} is in sparse ARFF, which is not read. Save it as dense ARFF or CSV.")
-        cells = _arff_cells(line)
-        if len(cells) != len(attributes):
-            raise InputError(
-                f"Line {row} has {len(cells)} values for {len(attributes)} attributes. Pad a short series with ?."
-            )
-        labels.append("" if label_at is None else cells[label_at].strip())
-        if attributes[value_columns[0]][1].startswith("relational"):
-            series.append(_channels([_numbers(part.split(","), row) for part in cells[value_columns[0]].split("\n")]))
-        else:
-            series.append(_numbers([cells[column] for column in value_columns], row)[None])
-    return _raw(lines, series, None if label_at is None else labels, options, ".arff")
-
-
-def _arff_cells(line: str) -> list[str]:
-    quote = re.search("['\"]", line)
-    if not quote:
-        return line.split(",")
-    with readable("ARFF"):
-        csv.field_size_limit(1 << 30)
-        return next(
-            csv.reader([line.replace("\\n", "\\\n")], quotechar=quote[0], escapechar="\\", skipinitialspace=True)
-        )
-
-
-def _arff_roles(attributes: list[tuple[str, str]], options: Reading) -> tuple[int | None, list[int]]:
-    names = [name for name, _ in attributes]
-    numeric = [
-        k for k, (_, kind) in enumerate(attributes) if kind.startswith(("numeric", "real", "integer", "relational"))
-    ]
-    named = [k for k, name in enumerate(names) if name in ((options.label or "").lower(), "class", "label", "target")]
-    others = sorted(set(range(len(names))) - {*numeric} - {k for k, name in enumerate(names) if name == "id"})
-    label_at = (named or others or [None])[-1]  # type: ignore[list-item]
-    values = [k for k in numeric if k != label_at and names[k] not in ("id", "index")]
-    if not values:
-        raise InputError("It declares no numeric @attribute. Declare one for each point.")
-    return label_at, values
+def _aligned(line: str, row: int, reading: Reading, notes: list[str]) -> np.ndarray:
+    """Channels of (time,value) pairs, on all the times that any of them has."""
+    times, values = [], []
+    for channel in re.split(r"(?<=\))\s*:", line):
+        pairs = [pair.rpartition(",") for pair in re.findall(r"\(([^()]*)\)", channel)]
+        if not pairs or re.sub(r"\([^()]*\)", "", channel).strip(", \t"):
+            raise InputError(f"Line {row} is not a list of (time,value) pairs. Correct it, or set '@timeStamps false'.")
+        stamps = [stamp.strip() for stamp, _, _ in pairs]
+        with readable(f"times on line {row}"):
+            times.append(np.array(stamps, "datetime64[us]" if number(stamps[0]) is None else float).astype(float))
+        if len(np.unique(times[-1])) < len(pairs):
+            raise InputError(f"Line {row} has one time twice in a channel. Remove one of the two.")
+        values.append(numbers([value for _, _, value in pairs], row, reading))
+    moments = np.unique(np.concatenate(times))
+    if len(moments) > 2 and not np.allclose(steps := np.diff(moments), steps[0], rtol=0.01, atol=0):
+        notes.append(UNEVEN)
+    require_within("values", len(times) * len(moments))
+    series = np.full((len(times), len(moments)), np.nan)
+    for target, when, known in zip(series, times, values, strict=True):
+        target[np.searchsorted(moments, when)] = known
+    return series

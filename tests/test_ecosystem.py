@@ -42,5 +42,5 @@ def test_the_classifier_in_a_searched_pipeline(ragged):
 
 
 def test_tied_classes_go_to_the_nearest():
-    classifier = tsviz.KNeighborsClassifier("euclidean", 2).fit([[0], [1], [9]], ["b", "a", "a"])
-    assert classifier.predict([[0.4], [0.6]]).tolist() == ["b", "a"]
+    classifier = tsviz.KNeighborsClassifier("euclidean", 2).fit([[0, 0], [1, 1], [9, 9]], ["b", "a", "a"])
+    assert classifier.predict([[0.4, 0.4], [0.6, 0.6]]).tolist() == ["b", "a"]

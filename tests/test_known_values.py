@@ -95,7 +95,7 @@ def test_bad_series(y, message):
 
 def test_bad_collections_name_the_series():
     with pytest.raises(tsviz.InputError, match="Series 1 of Y has NaN at position 0"):
-        tsviz.pairwise([[1]], np.array([[1.0], [np.nan]]), DTW())
+        tsviz.pairwise([[1]], np.array([[1.0, 2], [np.nan, 2]]), DTW())
     with pytest.raises(tsviz.InputError, match="one series, not a collection"):
         tsviz.pairwise([1, 2, 3], None, DTW())
 

@@ -30,7 +30,7 @@ def collections(draw, kind, count, longest=40):
         draw(st.sampled_from([1, 1, 1, 2, 3])),
         draw(st.sampled_from(["walk", "walk", "levels", "flat"])),
     )
-    lengths = random.integers(kind.least_length, longest, count if draw(st.booleans()) else 1)
+    lengths = random.integers(max(kind.least_length, channels), longest, count if draw(st.booleans()) else 1)
     make = {
         "walk": lambda shape: random.normal(size=shape).cumsum(axis=1) / 4,
         "levels": lambda shape: random.integers(-1, 2, shape).astype(float),

@@ -58,7 +58,7 @@ def test_a_plain_function_is_a_measure(data):
 
 
 def test_a_function_need_not_be_symmetric():
-    found = tsviz.pairwise([[0], [3]], None, lambda x, y: max(0, x[0] - y[0]))
+    found = tsviz.pairwise([[0, 0], [3, 3]], None, lambda x, y: max(0, x[0] - y[0]))
     assert found.tolist() == [[0, 0], [3, 0]]
 
 

@@ -54,7 +54,7 @@ def matlab_arrays(content: bytes) -> dict[str, np.ndarray]:
 
 def _flat(variables: dict[str, Any], prefix: str = "") -> dict[str, np.ndarray]:
     """A struct's fields are named as in MATLAB: data.X."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, value in variables.items():
         if isinstance(value, dict):
             arrays |= _flat(value, f"{prefix}{name}.")

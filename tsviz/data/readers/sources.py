@@ -84,7 +84,7 @@ def _data_files(files: list[File]) -> list[File]:
         and file.path.stem.lower() not in ("readme", "license", "licence")
     ]
     known = [file for file in kept if PurePosixPath(file.path.name.lower().removesuffix(".gz")).suffix in SUFFIXES]
-    bare = [file for file in kept if not file.suffix]
+    bare = [file for file in kept if file.path.name and not file.suffix]
     kept, size = [], 0
     for file in known + bare if len(bare) > len(known) else known:  # a few without an ending are not the data
         kept.append(_gunzipped(file))

@@ -18,21 +18,22 @@ from tsviz.wording import counted
 _SERIES_DRAWN, _ANSWERS_A_ROW = 8, 3
 
 
-def _sketch(data: Dataset, height: int, most_channels: int) -> go.Figure:
-    """A few series from all over the file, in their classes' colours."""
+def _sketch(data: Dataset, height: int, most_channels: int, legend: bool) -> go.Figure:
+    """A few series from all over the file, in a colour for each class, or else for each series."""
     channels = data.channels[:most_channels]
     sheet = Sheet("The series as read", (height // len(channels),))
     drawn = np.unique(np.linspace(0, len(data) - 1, _SERIES_DRAWN).astype(int))
+    colours = data.codes[drawn] if data.classes else np.arange(len(drawn))
     shortest, longest = data.collection.lengths.min(), data.collection.lengths.max()
     points = counted(int(longest), "point") if shortest == longest else f"{shortest:,} to {longest:,} points"
     title = f"{len(drawn)} of {len(data):,} series, {points}"
     for channel, name in enumerate(channels):
         axis = "Value" if name == "value" else shortened(name, 14)
         panel = sheet.panel("" if channel else title, TIME if channel == len(channels) - 1 else "", axis)
-        for code in np.unique(data.codes[drawn]):
-            series = [data.collection[index][channel] for index in drawn if data.codes[index] == code]
-            style = Style(class_style(code).colour)
-            draw_many(panel, series, class_name(data, code), style, 1.3, legend=bool(data.classes))
+        for colour in np.unique(colours):
+            series = [data.collection[index][channel] for index in drawn[colours == colour]]
+            style = Style(class_style(colour).colour)
+            draw_many(panel, series, class_name(data, colour), style, 1.3, legend=legend)
     return sheet.figure()
 
 
@@ -41,7 +42,9 @@ def _answer_sketch(own: OwnData, answer: Answer) -> go.Figure | InputError:
     recent, options = shelves.recent("answers", 12), own.options | answer.options
     if (key := (tuple(own.files), repr(options))) not in recent:
         outcome = own.read_with(options)
-        recent[key] = _sketch(outcome, 120, 1) if isinstance(outcome, Dataset) else outcome
+        recent[key] = (
+            _sketch(outcome, height=120, most_channels=1, legend=False) if isinstance(outcome, Dataset) else outcome
+        )
     return recent[key]
 
 
@@ -60,7 +63,7 @@ def _answer(own: OwnData, answer: Answer, place: int, share: float) -> None:
     elif isinstance(sketch, InputError):
         text.note(sketch)
     else:
-        show.plot(sketch, f"answer.{place}", share=share, showlegend=False)
+        show.plot(sketch, f"sketch.{place}", share=share)
 
 
 def _ask(own: OwnData, question: Question) -> None:
@@ -85,7 +88,8 @@ def draw(own: OwnData) -> Dataset | None:
         table, plot = show.side_by_side(3, 2)
         with table:
             reading_controls.roles(outcome.preview, 0.6 if browser.is_wide() else 1)
-        show.plot(_sketch(data, 210, 3), "as-read", plot, share=0.4 if browser.is_wide() else 1)
+        sketch = _sketch(data, height=210, most_channels=3, legend=bool(data.classes))
+        show.plot(sketch, "as-read", plot, share=0.4 if browser.is_wide() else 1)
     elif outcome.preview:
         reading_controls.roles(outcome.preview, 1)
     if data:

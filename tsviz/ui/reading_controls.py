@@ -14,9 +14,16 @@ from tsviz.errors import InputError
 from tsviz.ui import browser, sidebar, sources, state, text
 from tsviz.ui.shelves import OwnData
 
-_COLUMN_PIXELS, _CONTROL_PIXELS, _ROWS_SHOWN = 112, 170, 8
+_COLUMN_PIXELS, _CONTROL_PIXELS, _ROWS_SHOWN = 112, 155, 8
+_AUTOMATIC = "Automatic"
+_RENAMING_COLUMNS = "header", "separator", "sheet"
 _SPLIT_DEFAULTS = {"test_size": 0.3, "seed": 0}
-_OF_TABLES = {"layout", "header", "missing", "empty", "repeats", "dates", "group"}
+_SUGGESTED = {
+    "header": ("yes", "no"),
+    "label": ("none",),
+    "encoding": ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "shift_jis", "gb18030", "big5", "euc_kr"),
+}
+_OF_TABLES = {"layout", "header", "missing", "empty", "repeats", "dates"}
 _OF_TEXT_TABLES = _OF_TABLES | {"separator", "decimal", "encoding"}
 _OF_ARRAYS = {"time_axis", "missing", "empty"}
 _OF_TAGGED_TEXT = {"encoding", "missing", "empty"}
@@ -40,7 +47,8 @@ def change(changes: dict[str, Any]) -> None:
 
 
 def _change_one(name: str, value: Any) -> None:
-    change({name: None if value == _SPLIT_DEFAULTS.get(name) else value})
+    outdated = dict.fromkeys(ROLES) if name in _RENAMING_COLUMNS else {}
+    change(outdated | {name: None if value in (_AUTOMATIC, _SPLIT_DEFAULTS.get(name)) else value})
 
 
 def _change_role(preview: Preview, column: int, role: str) -> None:
@@ -88,25 +96,28 @@ def _offered(own: OwnData, outcome: Dataset | InputError) -> set[str]:
     offered = set().union(*(_OPTIONS_BY_SUFFIX.get(suffix, _OF_TEXT_TABLES) for suffix in suffixes))
     if outcome.preview:
         return offered | (own.options.keys() - set(ROLES))
-    return (offered - {"group"}) | own.options.keys()
+    if offered >= _OF_TABLES and isinstance(outcome, Dataset):  # many tables, of one series each
+        offered |= {"time", "skip"}
+    return offered | own.options.keys()
 
 
 def _as_list(value: Any) -> list[str]:
     return [] if value is None else [str(each) for each in (value if isinstance(value, list | tuple) else [value])]
 
 
-def _option(option: dataclasses.Field[Any], stated: Any, found: Any, suggested: list[str]) -> None:
+def _option(option: dataclasses.Field[Any], stated: Any, found: Any) -> None:
     values, choices = _as_list(stated), option.metadata["choices"]
     several = option.metadata["several"]
+    way_back = [_AUTOMATIC] if values and not several else []
     state.widget_for(
         st.multiselect if several else st.selectbox,
         option.name.replace("_", " ").capitalize(),
         f"read {option.name}",
         values if several else next(iter(values), None),
         partial(_change_one, option.name),
-        options=list(dict.fromkeys([*choices, *suggested, *values])),
+        options=list(dict.fromkeys([*way_back, *choices, *_SUGGESTED.get(option.name, ()), *values])),
         accept_new_options=not choices,
-        placeholder=f"Found: {', '.join(_as_list(found))}" if _as_list(found) else "Automatic",
+        placeholder=f"Found: {', '.join(_as_list(found))}" if _as_list(found) else _AUTOMATIC,
         help=option.metadata["help"],
         width=_CONTROL_PIXELS,
         **({"select_all": False} if several else {}),
@@ -119,22 +130,13 @@ def _split_option(own: OwnData, label: str, name: str, **limits: Any) -> None:
 
 
 def options(own: OwnData, outcome: Dataset | InputError) -> None:
-    origin, preview = outcome.origin if isinstance(outcome, Dataset) else {}, outcome.preview
-    found, offered = origin | (preview.options if preview else {}), _offered(own, outcome)
-    # A column has one role above it, but a part of the id may be the group as well.
-    ids = [name for name, role in zip(preview.names, preview.roles, strict=True) if role == "id"] if preview else []
-    suggested = {
-        "group": ["none", *ids],
-        "header": ["yes", "no"],
-        "label": ["none"],
-        "encoding": ["utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "shift_jis", "gb18030", "big5", "euc_kr"],
-    }
+    found = outcome.facts | outcome.origin if isinstance(outcome, Dataset) else {}
+    found, offered = found | (outcome.preview.options if outcome.preview else {}), _offered(own, outcome)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option in dataclasses.fields(Reading):
-            name = option.name
-            if name in offered and (name != "group" or ids):
-                _option(option, own.options.get(name), found.get(name), suggested.get(name, []))
-        if "test_size" in origin:  # otherwise the files give the split
+            if option.name in offered:
+                _option(option, own.options.get(option.name), found.get(option.name))
+        if "test_size" in found:  # otherwise the files give the split
             _split_option(own, "Test share", "test_size", min_value=0.05, max_value=0.95, step=0.05)
             _split_option(own, "Seed of the split", "seed", min_value=0, step=1)
         if own.options:

@@ -41,16 +41,14 @@ def _remove(names: list[str]) -> None:
 
 def uploader() -> None:
     upload = shelves.mine().upload
-    label = (
-        "Add to your upload, such as its test file. For other data, remove it first."
-        if upload
-        else "Your own data: a table, a train and test pair, or a zip. Only this browser gets to see it."
-    )
-    file_drop(label, "data", _add, accept_multiple_files=True)
     if not upload:
+        label = "Your own data: a table, a train and test pair, or a zip. Only this browser gets to see it."
+        file_drop(label, "data", _add, accept_multiple_files=True)
         return
     names = [file.name for file in upload.files]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = "Add a file, such as the test split. For other data, remove this first."
+        file_drop(label, "data", _add, accept_multiple_files=True, width=430)
         if sources.chosen_name() != upload.name:
             st.button("Show your upload", on_click=sidebar.use_dataset, args=(upload.name,), type="primary")
         for place, name in enumerate(names[:_MOST_LISTED]):

@@ -12,7 +12,9 @@ from samples import waves, write_rows
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from walk import charts, control, open_app
 
-from tsviz import cli
+import tsviz
+from tsviz import cli, figures, studies
+from tsviz.recipes import Recipe
 from tsviz.ui import shelves
 
 DATASET = "pages/7_Dataset.py"
@@ -89,3 +91,17 @@ def test_a_question_is_answered_on_the_dataset_page(monkeypatch, tmp_path):
     assert len(charts(app)) == sum((button.key or "").startswith("answer.") for button in app.button) > 1
     app.button(key="answer.0").click().run()
     assert "twice has 2 series" in said(app)
+
+
+def test_a_file_of_another_name_stands_in_for_a_recipes_only_when_told_to(tmp_path):
+    data = tsviz.load(write_rows(tmp_path / "wanted.csv", *waves(12)))
+    recipe = Recipe.of(studies.overview, data, {}).drawn_as(figures.balance, {})
+    other = write_rows(tmp_path / "other.csv", *waves(9))
+    app = open_app("pages/8_Recipe.py")
+    app.file_uploader[0].set_value(("recipe.json", recipe.to_json().encode(), "application/json")).run()
+    app.file_uploader[1].set_value([(other.name, other.read_bytes(), "text/csv")]).run()
+    assert "needs wanted.csv" in said(app)
+    assert not charts(app)
+    control(app, "Use other.csv").click().run()
+    assert "other has 9 series" in said(app)
+    assert "differs from the data" in app.warning[0].value

@@ -71,7 +71,8 @@ def _change(widget, draw):
         widget.set_value(type(widget.value)(min(widget.max, round(widget.min + place * widget.step, 9))))
     elif widget.type == "number_input":
         empties = [None] * 3 * bool(widget.proto.placeholder)
-        typed = min(widget.max, max(widget.min, 0) + draw.choice([0, 1, 2, 7]))
+        typed = max(widget.min or 0, 0) + draw.choice([0, 1, 2, 7])
+        typed = typed if widget.max is None else min(widget.max, typed)
         widget.set_value(draw.choice([*empties, typed if isinstance(widget.value, float) else int(typed)]))
     else:
         # AppTest takes values and formats them, but lists only the formatted ones.

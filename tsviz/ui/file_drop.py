@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from tsviz.ui import shelves, text
@@ -15,7 +16,7 @@ def _take_from_streamlit(key: str) -> list[HeldFile]:
     given, context = st.session_state.get(key) or [], get_script_run_ctx()
     files = given if isinstance(given, list) else [given]
     for file in files:
-        if context:
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     return [HeldFile(file.name, file.getvalue()) for file in files]
 
@@ -45,5 +46,5 @@ def joined(held: list[Any], added: list[HeldFile]) -> list[Any]:
     return list({file.name: file for file in [*held, *added]}.values())
 
 
-def remove_button(name: str, key: str, remove: Callable[[], object]) -> None:
+def remove_button(name: str, key: str, remove: Callable[[], None]) -> None:
     st.button(text.literal(f"Remove {name}"), key=f"remove.{key}", on_click=remove, icon=":material/close:")

@@ -14,7 +14,7 @@ from tsviz.errors import InputError
 from tsviz.ui import browser, sidebar, sources, state, text
 from tsviz.ui.shelves import OwnData
 
-_COLUMN_PIXELS, _CONTROL_PIXELS, _ROWS_SHOWN = 112, 155, 8
+_COLUMN_PIXELS, _CONTROL_PIXELS, _ROWS_SHOWN = 100, 155, 8
 _AUTOMATIC = "Automatic"
 _RENAMING_COLUMNS = "header", "separator", "sheet"
 _SPLIT_DEFAULTS = {"test_size": 0.3, "seed": 0}
@@ -78,13 +78,14 @@ def roles(preview: Preview, share: float) -> None:
     if total > fitting:
         with st.container(horizontal=True, vertical_alignment="center"):
             first = state.read_number("first-column", 1, 1, total - 1)
-            limits = {"min_value": 1, "max_value": total - 1, "step": fitting - 1}
+            limits: dict[str, Any] = {"min_value": 1, "max_value": total - 1, "step": fitting - 1}
             label = "First column shown"
             state.control(
                 st.number_input, label, "first-column", first, width=140, label_visibility="collapsed", **limits
             )
-            shown = [*shown[first - 1 : -1][: fitting - 1], total - 1]
-            st.caption(f"Columns {first:,} to {shown[-2] + 1:,}, and the last of {total:,}")
+            start = min(first - 1, total - fitting)
+            shown = [*range(start, start + fitting - 1), total - 1]
+            st.caption(f"Columns {start + 1:,} to {shown[-2] + 1:,}, and the last of {total:,}")
     with table:
         for column in shown:
             _column(preview, column)
@@ -109,8 +110,9 @@ def _option(option: dataclasses.Field[Any], stated: Any, found: Any) -> None:
     values, choices = _as_list(stated), option.metadata["choices"]
     several = option.metadata["several"]
     way_back = [_AUTOMATIC] if values and not several else []
+    widget: Any = st.multiselect if several else st.selectbox
     state.widget_for(
-        st.multiselect if several else st.selectbox,
+        widget,
         option.name.replace("_", " ").capitalize(),
         f"read {option.name}",
         values if several else next(iter(values), None),

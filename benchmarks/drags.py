@@ -30,7 +30,8 @@ _COUNT = """() => {
 _DRAWN = """([figure, live]) => {
     const chart = document.querySelector(`.st-key-figure-${figure} .js-plotly-plot`);
     const titles = [...chart.querySelectorAll(live ? '.frame > text' : '.annotation-text')];
-    const lines = [...chart.querySelectorAll(live ? '.frame path[fill=none]:not([stroke-linecap])' : 'path.js-line')];
+    const drawn = live ? '.frame path[fill=none]:not([stroke-linecap])' : '.subplot path.js-line';
+    const lines = [...chart.querySelectorAll(drawn)];
     const strokes = lines.flatMap(line => {
         const onScreen = line.getScreenCTM(), origin = chart.getBoundingClientRect();
         const place = pair => new DOMPoint(...pair.split(',')).matrixTransform(onScreen);

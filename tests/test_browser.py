@@ -54,7 +54,7 @@ def test_from_the_best_setting_to_the_sliders(visit):
     page = visit("Tune", measures="dtw")
     best = re.search(r"window=([\d.]+),", page.get_by_text("Best on GunPoint").text_content())[1]
     page.get_by_role("button", name="Move the sliders").click()
-    expect(page.get_by_test_id("stSliderThumbValue")).to_contain_text(f"{best} (")
+    expect(page.get_by_test_id("stSliderThumbValue").first).to_contain_text(f"{best} (")
     go_to(page, "Align")
     expect(page).to_have_url(re.compile(f"dtw.window={best}"))
 

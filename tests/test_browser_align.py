@@ -109,8 +109,8 @@ def test_panels_restack_in_a_narrow_window(visit, width, columns):
     page = visit(charts=2, width=width)
     lefts = "[...document.querySelectorAll('.st-key-figure-alignments .nsewdrag')].map(each => each.getAttribute('x'))"
     page.wait_for_function(f"new Set({lefts}).size == {columns}")
-    titles = page.locator(".st-key-figure-alignments .annotation").all()
-    assert all((box := title.bounding_box())["x"] + box["width"] <= width for title in titles)
+    titles = page.locator(".st-key-figure-alignments .annotation")
+    assert 0 < max(titles.evaluate_all("all => all.map(title => title.getBoundingClientRect().right)")) <= width
 
 
 def test_anatomy_explains_the_chosen_one_of_two_measures(visit, gunpoint):

@@ -16,7 +16,7 @@ import tsviz
 from tsviz.data import archive as catalogue
 from tsviz.data.limits import LIMITS
 
-TS = "@classLabel true a b\n@data\n"
+TS = "@classLabel true\n@data\n"
 FOUR = "2\t5\t6\t7\t8\n1\t9\t8\t7\t6\n"
 
 
@@ -185,10 +185,15 @@ def test_where_the_class_is(content, labels):
 @pytest.mark.parametrize(
     ("content", "question", "answer", "first"),
     [
-        ("1,.5,.6,2\n2,.1,.2,1\n", "first, last or none", {"label": "last"}, [1, 0.5, 0.6]),
-        ("".join(f"{k}.5,{k}.25\n" for k in range(30)), "layout", {"layout": "rows"}, [0.5, 0.25]),
+        ("1,.5,.6,2\n2,.1,.2,1\n", "several ways", {"label": "last"}, [1, 0.5, 0.6]),
+        ("".join(f"{k * 7 % 11}.5,{k * 5 % 13}.25\n" for k in range(30)), "layout", {"layout": "rows"}, [0.5, 0.25]),
         ("a\t1,234\t2,500\nb\t3,000\t1,000\n", "decimal", {"decimal": "point"}, [1234, 2500]),
-        ("0,1,2\n5,3,9\n4,8,7\n", "header", {"header": False, "label": "none"}, [0, 1, 2]),
+        (
+            "0,1,2\n5,3,9\n4,8,7\n",
+            "header",
+            {"header": False, "layout": "rows", "label": "none", "id": "none"},
+            [0, 1, 2],
+        ),
         ("date,v\n01/02/2024,1\n02/01/2024,2\n01/01/2024,3\n", "day or the month", {"dates": "day-first"}, [3, 2, 1]),
         (
             "id,time,v\n1,0,5\n1,0,6\n",
@@ -196,7 +201,7 @@ def test_where_the_class_is(content, labels):
             {"time": "none", "layout": "long", "channels": ["v"]},
             [5, 6],
         ),
-        ("site,kind,t0,t1\nx,a,1.5,2\nx,a,2.5,3\n", "Both site and kind", {"label": "kind"}, [1.5, 2]),
+        ("site,genre,t0,t1\nx,a,1.5,2\nx,b,2.5,3\ny,a,1,2\n", "several ways", {"label": "genre"}, [1.5, 2]),
     ],
 )
 def test_ambiguity_is_asked_about_and_can_be_settled(content, question, answer, first):
@@ -217,7 +222,7 @@ def test_ambiguity_is_asked_about_and_can_be_settled(content, question, answer, 
         ("x.csv", "label,t0,t1\na,1,2\nb,oops,3\na,4,5\n", "Row 3 has 'oops' in t0"),
         ("x.csv", "label,t0,t1\na,1,inf\n", "Row 2 has inf"),
         ("x.csv", "label,t0,t1\na,1,2\n,2,3\n", "Row 3 has no class"),
-        ("x.csv", "id,t,v,class\n1,0,5,a\n1,1,6,b\n", "Row 3 has another class"),
+        ("x.csv", "id,t,v,class\n1,0,5,a\n1,1,6,b\n", "class changes within a series"),
         ("x.npy", binary(lambda file: np.save(file, np.array([{}, 1]))), "pickled"),
         ("x.zip", zipped({"a.png": b"x"}), "no data file"),
         ("x.zip", zipped({"a.csv": b"1"}).replace(b"a.csv", b"\0.csv"), "no data file"),

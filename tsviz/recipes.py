@@ -15,6 +15,7 @@ from tsviz import figures, studies
 from tsviz.benchmarking.published import SOURCES, Published
 from tsviz.classifiers import Classifier
 from tsviz.data import Dataset, load
+from tsviz.data.questions import Question
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
 from tsviz.errors import InputError, unknown
@@ -118,7 +119,7 @@ class Recipe:
     def run(self, loader: Loader, progress: Progress = None) -> Remade:
         """`loader` gets the recorded arguments of `load`, and decides what may be read."""
         try:
-            datasets = [loader(dict(each["load"])).replay(each["steps"]) for each in self.datasets]
+            datasets = [_reloaded(loader, each) for each in self.datasets]
             warnings = [
                 f"{data.name} differs from the data that this recipe was made with, so the numbers may differ too."
                 for data, recorded in zip(datasets, self.datasets, strict=True)
@@ -150,6 +151,17 @@ def _is_recorded(data: Dataset, recorded: dict[str, Any]) -> bool:
     if "rough fingerprint" in recorded:
         return data.rough_fingerprint == recorded["rough fingerprint"]
     return data.fingerprint == recorded["fingerprint"]
+
+
+def _reloaded(loader: Loader, recorded: dict[str, Any]) -> Dataset:
+    """A recipe of format 1 states only part of its reading. If that is now a question, its fingerprint answers it."""
+    try:
+        return loader(dict(recorded["load"])).replay(recorded["steps"])
+    except Question as question:
+        for answer in question.answers:
+            if _is_recorded(data := loader(recorded["load"] | answer.options).replay(recorded["steps"]), recorded):
+                return data
+        raise
 
 
 def _call(positional: Sequence[Any], named: dict[str, Any]) -> str:

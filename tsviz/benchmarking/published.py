@@ -117,14 +117,14 @@ def published(source: Any, resamples: int = 1) -> Published:
     table = tables.of_text(
         workbooks.sheet_as_text(content, None) if file.suffix == ".xlsx" else decode(content, None), Reading()
     )
-    datasets, accuracies = table.text([*table.text_columns, 0][0]), {}
-    for column in range(len(table.names)) if table.header and table.text_columns else ():
-        if column not in table.text_columns:
-            scores = {
-                d: v for d, v in zip(datasets, table.numbers([column])[:, 0].tolist(), strict=True) if not math.isnan(v)
-            }
-            if scores and all(0 <= score <= 1 for score in scores.values()):
-                accuracies[table.names[column]] = scores
+    names = [k for k, column in enumerate(table.columns) if column.kind == "text"]
+    datasets, accuracies = table.text([*names, 0][0]), {}
+    for column in table.columns if table.has_header and names else ():
+        scores = {
+            name: score for name, score in zip(datasets, column.numbers.tolist(), strict=True) if not math.isnan(score)
+        }
+        if scores and all(0 <= score <= 1 for score in scores.values()):
+            accuracies[column.header] = scores
     if not accuracies or len(set(datasets)) < len(datasets):
         raise InputError(
             f"{file.path.name} needs a header of methods, a column that names each dataset once, "

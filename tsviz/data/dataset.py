@@ -176,7 +176,7 @@ class Dataset:
             "longest": int(lengths.max()),
             "channels": list(self.channels),
             "classes": {label: int(size) for label, size in zip(self.classes, sizes, strict=False)},
-            **{name: value for name, value in self.facts.items() if name != "columns"},
+            **self.facts,
             "preparation": self.preparation,
             "notes": list(self.notes),
             "fingerprint": self.fingerprint,

@@ -35,8 +35,7 @@ def load(
 
     `test` is a second source that holds the test split. Without one in the files, `test_size` of
     each class is drawn by `seed`. `labels` go with arrays, and `name` is what results call the data.
-    `options` correct how a table is read:
-    layout, label, id, time, group, header, separator, decimal, dates, encoding and sheet.
+    `options` are the fields of `Reading`, and say how a file is read.
     """
     reading = Reading.of(options)
     require_whole("seed", seed)
@@ -54,9 +53,8 @@ def load(
     else:
         raw = bundles.read(source, reading, labels)
         if test is not None:
-            raw = bundles.train_and_test(
-                raw, bundles.read(test, reading, test_labels), bundles.file_name(source), bundles.file_name(test)
-            )
+            test_raw = bundles.read(test, bundles.reading_for_test(raw, reading), test_labels)
+            raw = bundles.train_and_test(raw, test_raw, bundles.file_name(source), bundles.file_name(test))
         origin = {"source": bundles.address(source), **({} if test is None else {"test": bundles.address(test)})}
         origin |= (raw.reading or reading).stated()
         for option, given in ("labels", labels), ("test_labels", test_labels):

@@ -36,15 +36,15 @@ class Reading:
     missing: tuple[str, ...] | None = _option("Further marks of a missing value, such as ERR or -999", several=True)
     empty: str | None = _option("What to do with a series that has no number", ("refuse", "drop"))
     repeats: str | None = _option(
-        "What to do where a series has one time twice; keep leaves all rows in the file's order",
-        ("refuse", "keep", "first", "last", "mean"),
+        "What to do where a series has one time twice: keep the file's order, take one value, or start a new series",
+        ("refuse", "keep", "first", "last", "mean", "restart"),
     )
     separator: str | None = _option("What separates the cells", ("tab", "semicolon", "bar", "comma", "space"))
     decimal: str | None = _option("The decimal mark", ("point", "comma"))
     dates: str | None = _option("The order in a date such as 01/02/2024", ("day-first", "month-first"))
     encoding: str | None = _option("The text encoding, if it is not UTF-8, UTF-16 or Western Windows")
     sheet: str | None = _option("The sheet of a workbook, or the array of an .npz or .mat file")
-    time_axis: str | None = _option("Which axis of one series' array is time", ("0", "1"))
+    time_axis: str | None = _option("Which axis of one series' array is time", ("0", "1", "-1", "-2", "2"))
 
     @staticmethod
     def of(given: dict[str, Any]) -> "Reading":

@@ -1,7 +1,7 @@
 """Where a file could be read in several ways, or only with an option, the error carries the answers."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,26 +54,49 @@ class Preview:
 
     names: list[str]  # each tells its column from all others, so it can be given as an option
     rows: list[list[str]]
-    roles: list[str]  # one of ROLES for each column
-    options: dict[str, Any]  # of `load`, stating this reading in full
+    layout: str
+    columns: Mapping[str, Sequence[int]]  # by role; the others hold values
+
+    @property
+    def roles(self) -> list[str]:
+        """One of ROLES for each column. A part of the id that is also the class or the group shows as that."""
+        by_column = {k: role for role in ROLES[1:] for k in self.columns[role] if role != "id"}
+        return [by_column.get(k, "id" if k in self.columns["id"] else "value") for k in range(len(self.names))]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Of `load`, stating this reading in full."""
+        return {"layout": self.layout} | options_for(self.names, self.columns)
+
+    def without_classes(self) -> dict[str, Any]:
+        if not self.columns["label"] or self.columns["label"][0] in self.columns["id"]:
+            return self.options | {"label": "none"}
+        return self.with_role(self.columns["label"][0], "skip")
 
     def with_role(self, column: int, role: str) -> dict[str, Any]:
         """The options for the same reading, but for one column. A role that only one can have moves to it."""
-        single = role in ("label", "group", "split", "channel")
-        roles = ["skip" if single and each == role else each for each in self.roles]
-        roles[column] = role
-        return self.options | options_for_roles(self.names, roles, self.options.get("group"))
+        stays_in_id = role in ("label", "group") and self.layout == "long"
+        columns = {
+            name: [k for k in found if k != column or (name == "id" and stays_in_id)]
+            for name, found in self.columns.items()
+        }
+        if role in ("label", "group", "split", "channel"):
+            columns["skip"] += [k for k in columns[role] if k not in columns["id"]]
+            columns[role] = []
+        if role != "value":
+            columns[role] = sorted([*columns[role], column])
+        cleared = dict.fromkeys(("group", "split", "channel"), "none")
+        return {"layout": self.layout} | cleared | options_for(self.names, columns)
 
 
-def options_for_roles(names: list[str], roles: list[str], group: str | None = None) -> dict[str, Any]:
-    """`group` may name a column that is also part of the id."""
-    columns = {role: [k for k, each in enumerate(roles) if each == role] for role in ROLES[1:]}
+def options_for(names: list[str], columns: Mapping[str, Sequence[int]]) -> dict[str, Any]:
+    """Roles by column number as options. Those that every table has are stated even where they are "none"."""
     options: dict[str, Any] = {}
     for role, found in columns.items():
-        listed = _in_ranges(names, found) if role == "skip" else [names[k] for k in found]
-        options[role] = listed if len(listed) > 1 else listed[0] if listed else "none"
-    shared = options["group"] == "none" and group in [names[k] for k in columns["id"]]
-    return options | ({"group": group} if shared else {})
+        listed = _in_ranges(names, sorted(found)) if role == "skip" else [names[k] for k in found]
+        if listed or role in ("label", "id", "time", "skip"):
+            options[role] = listed if len(listed) > 1 else listed[0] if listed else "none"
+    return options
 
 
 def _in_ranges(names: list[str], columns: list[int]) -> list[str]:

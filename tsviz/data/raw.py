@@ -1,19 +1,24 @@
 """Series as a reader found them, and the cleaning that all formats share."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import Reading
-from tsviz.data.questions import Preview
+from tsviz.data.options import NONE, Reading
+from tsviz.data.questions import Answer, Preview, Question
 from tsviz.errors import InputError
 from tsviz.series import MAX_POINTS, MAX_VALUE, Collection, offsets_of, runs
+from tsviz.wording import counted
 
+_USUAL_MARKS = {sign * value for sign in (-1, 1) for value in (99.9, 99.99, 999, 999.9, 9999, 9999.9, 99999, 32767)} | {
+    -99
+}
 UNEVEN = "The spacing in time is uneven; points are compared in their order, as if it were even."
 
 
@@ -32,6 +37,15 @@ class Raw:
     preview: Preview | None = None
     named_as_in_archive: bool = False  # read from a pair of files such as Wine_TRAIN and Wine_TEST
 
+    def outline(self) -> str:
+        """Such as "12 series of 6 points in 2 channels, 2 classes"."""
+        lengths, channels = self.series.lengths, self.series.channels
+        points = (
+            counted(lengths.max(), "point") if self.series.length else f"{lengths.min():,} to {lengths.max():,} points"
+        )
+        classes = f", {counted(len(set(self.labels)), 'class', 'classes')}" if self.labels is not None else ""
+        return f"{len(lengths):,} series of {points}{f' in {channels} channels' if channels > 1 else ''}{classes}"
+
 
 def clean(raw: Raw, reading: Reading | None = None) -> Raw:
     """Trim padding, fill gaps, and refuse what cannot be a series."""
@@ -39,11 +53,14 @@ def clean(raw: Raw, reading: Reading | None = None) -> Raw:
     require_within("series", len(series))
     if not len(series):
         raise InputError("It holds no series.")
-    if not series.lengths.all():
-        raise _no_numbers(raw, int(series.lengths.argmin()))
-    raw.facts |= {"padding trimmed": 0, "gaps filled": 0}
-    if not (series.values.min() >= -MAX_VALUE and series.values.max() <= MAX_VALUE):
+    if raw.labels is not None and len(raw.labels) != len(series):
+        raise InputError(f"There are {len(raw.labels)} labels for {len(series)} series. Give one label a series.")
+    reading = reading or Reading()
+    raw.facts = raw.facts | {count: raw.facts.get(count, 0) for count in ("padding trimmed", "gaps filled")}
+    _blank_marks(raw, reading)
+    if not (series.lengths.all() and series.values.min() >= -MAX_VALUE and series.values.max() <= MAX_VALUE):
         _refuse_huge(raw)
+        _settle_empty_series(raw, reading)
         _trim_and_fill(raw)
     if raw.series.lengths.max() > MAX_POINTS:
         longest = int(raw.series.lengths.argmax())
@@ -52,19 +69,61 @@ def clean(raw: Raw, reading: Reading | None = None) -> Raw:
             "Cut it into parts."
         )
     if raw.labels is not None:
-        if len(raw.labels) != len(series):
-            raise InputError(f"There are {len(raw.labels)} labels for {len(series)} series. Give one label a series.")
         raw.labels = ["" if label is None or label != label else str(label).strip() for label in raw.labels]
         if "" in raw.labels:
-            raise InputError(
-                f"{raw.place(raw.labels.index(''))} has no class. "
-                "Give it one, remove it, or read without classes (label: none)."
-            )
+            problem = f"{raw.place(raw.labels.index(''))} has no class. Give it one, or remove it."
+            without = [Answer("Read all without classes", raw.preview.without_classes())] if raw.preview else []
+            raise _question(raw, problem, without)
     return raw
 
 
-def _no_numbers(raw: Raw, index: int, channel: str = "") -> InputError:
-    return InputError(f"{raw.place(index)} has no numbers{channel}. Remove it or fill it in.")
+def _question(raw: Raw, problem: str, answers: list[Answer]) -> Question:
+    question = Question(problem, answers)
+    question.preview = raw.preview
+    return question
+
+
+def _blank_marks(raw: Raw, reading: Reading) -> None:
+    """Numbers that stand for a gap. One of the usual ones, far from all other values, is asked about."""
+    values = raw.series.values
+    if reading.missing is None and raw.preview and values.size:
+        for extreme in {np.fmin.reduce(values, None), np.fmax.reduce(values, None)} & _USUAL_MARKS:
+            others = values[(values != extreme) & ~np.isnan(values)]
+            if others.size and np.abs(others - extreme).min() > 2 * np.ptp(others):
+                answers = [
+                    Answer("It marks a gap", {"missing": f"{extreme:g}"}),
+                    Answer("It is a value", {"missing": NONE}),
+                ]
+                raise _question(raw, f"{extreme:g} lies far from all other values, and may mark a gap.", answers)
+    marks = [float(mark) for mark in reading.missing or () if re.fullmatch(r"[+-]?\d+\.?\d*([eE][+-]?\d+)?", mark)]
+    if marks and (found := np.isin(values, marks)).any():
+        values[found] = np.nan
+        raw.notes.append(
+            f"Read as gaps: {counted(found.sum(), 'value')} of {' or '.join(f'{mark:g}' for mark in marks)}."
+        )
+
+
+def _settle_empty_series(raw: Raw, reading: Reading) -> None:
+    series = raw.series
+    known = np.pad(np.cumsum(~np.isnan(series.values), axis=1), ((0, 0), (1, 0)))[:, series.offsets]
+    is_empty = np.diff(known).T == 0
+    if not is_empty.any():
+        return
+    (index, channel), kept = np.argwhere(is_empty)[0], np.flatnonzero(~is_empty.any(axis=1))
+    if reading.empty != "drop" or not len(kept):
+        name = raw.channels[channel] if raw.channels else channel + 1
+        problem = f"{raw.place(index)} has no numbers{f' in channel {name}' if series.channels > 1 else ''}."
+        leave = [Answer(f"Leave out {len(series) - len(kept):,} such series", {"empty": "drop"})]
+        raise _question(raw, f"{problem} Remove it or fill it in.", leave if len(kept) else [])
+    raw.notes.append(
+        f"Left out {len(series) - len(kept):,} series with no numbers, the first being: {raw.place(index)}."
+    )
+    place = raw.place
+    raw.series, raw.place = series.take(kept), lambda index: place(kept[index])
+    raw.labels, raw.names, raw.groups = (
+        each and [each[k] for k in kept] for each in (raw.labels, raw.names, raw.groups)
+    )
+    raw.in_test = None if raw.in_test is None else raw.in_test[kept]
 
 
 def _refuse_huge(raw: Raw) -> None:
@@ -82,12 +141,6 @@ def _refuse_huge(raw: Raw) -> None:
 def _trim_and_fill(raw: Raw) -> None:
     series = raw.series
     present = ~np.isnan(series.values)
-    empty = np.argwhere(~series.reduce(np.logical_or, present).T)
-    if len(empty):
-        index, channel = empty[0]
-        raise _no_numbers(
-            raw, index, f" in channel {raw.channels[channel] if raw.channels else channel + 1}" * (series.channels > 1)
-        )
     known = np.flatnonzero(present.any(axis=0))
     lengths = known[np.searchsorted(known, series.offsets[1:]) - 1] + 1 - series.offsets[:-1]
     trimmed = Collection(series.values.take(runs(series.offsets[:-1], lengths), axis=1), offsets_of(lengths))
@@ -141,15 +194,9 @@ def _channels(raw: Raw) -> str:
 
 
 def _plain_number(label: str) -> str:
-    """1, 1.0 and 1.0000000e+00 are one class. Codes such as 007 and 2E5 are spelled as given."""
-    mantissa = label.lower().lstrip("+-").partition("e")[0]
-    if "." in mantissa or "e+" in label.lower() or label.startswith("+"):
-        try:
-            number = Decimal(label)
-            if number.is_finite() and abs(number.adjusted()) < 30 and "_" not in label:
-                return format(number.normalize() + 0, "f")
-        except InvalidOperation:
-            pass
+    """1, 1.0 and 1.0000000e+00 are one class. Codes such as 007, 1.10 and 2E5 are spelled as given."""
+    if re.fullmatch(r"[+-]?(0|[1-9]\d{0,28})\.0*|[+-]?\d(\.\d+)?[eE][+-]0\d|\+[1-9]\d*", label):
+        return format(Decimal(label).normalize() + 0, "f")
     return label
 
 

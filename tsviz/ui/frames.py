@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 import xxhash
-from cachetools import LRUCache
 
 from tsviz.errors import InputError
 from tsviz.figures.layout import title_lines
@@ -15,7 +14,7 @@ from tsviz.figures.sheet import Sheet, heat_extent
 from tsviz.figures.theme import plain
 from tsviz.measures import plugins
 from tsviz.series import digest_of
-from tsviz.ui import browser
+from tsviz.ui import browser, shelves
 from tsviz.ui.screen import heatmap_png
 from tsviz.ui.sliders import Slider
 
@@ -130,7 +129,7 @@ def _frames(live: Live) -> dict[str, Any]:
 
 def send(sliders: list[Live]) -> None:
     """Call this last on a page, since frames take longer than the figure. Those that are at hand go first."""
-    recent = st.session_state.setdefault("frames", LRUCache(12))
+    recent = shelves.recent("frames", 12)
     places = [st.empty() for _ in sliders]
     for live, place in sorted(zip(sliders, places, strict=True), key=lambda each: each[0].digest not in recent):
         if live.digest not in recent:

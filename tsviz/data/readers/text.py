@@ -7,7 +7,14 @@ from bs4 import UnicodeDammit
 
 from tsviz.errors import InputError
 
-MISSING = frozenset({"", "?", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "<na>", "nat"})
+MISSING = frozenset(
+    {"", "nan", "-nan", "na", "n/a", "null", "none", "<na>", "nat", "err", "error", "#n/a", "#value!", "#div/0!"}
+    | {mark * count for mark in "?-.*" for count in range(1, 8)}
+)
+STAMP = (
+    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T,].*)?|\d{4}[-/]\d\d?|\d{4}[ -]?Q[1-4]|\d{1,3}:\d\d.*"
+    r"|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}.*|[A-Za-z]{3,9}[ -]\d{1,2},?[ -]\d{4}.*"
+)
 _GROUPING = "[ '’\u00a0\u202f]"
 _PLAIN = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
 _GROUPED = {

@@ -2,30 +2,33 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap, zip_longest
+
+import numpy as np
 
 from tsviz.data.options import Reading
-from tsviz.data.readers.tables.roles import role_of
-from tsviz.data.readers.text import MISSING, is_number, number
+from tsviz.data.questions import Answer, Question
+from tsviz.data.readers.tables.names import hint_of
+from tsviz.data.readers.text import MISSING, STAMP, is_number, number
 from tsviz.errors import InputError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-_SAMPLE_LINES = 60
-_SAMPLE_CELLS = 40
+_SAMPLE_LINES, _SAMPLE_CELLS = 120, 40
 _THREE_DIGITS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+Row = list[str]
 
 
 @dataclass(frozen=True)
 class Dialect:
     separator: str
     decimal: str
-    names: list[str] | None
-    classes: list[str] | None  # from a second header row, when each column is a series
-    first_line: int  # of the data, from 0
-    start: int  # of that line in the text
-    width: int  # its number of cells
+    names: Row | None
+    classes: Row | None  # from a second header row, when each column is a series
+    start: int  # of the data in the text
+    rows: list[Row]  # the first of the data
     skipped: list[str]
 
 
@@ -51,36 +54,38 @@ def joined_cells(text: str) -> str:
     return '"'.join(parts)
 
 
+def sniff(text: str, reading: Reading, archive_file: bool) -> Dialect:
+    named_line = int(reading.header) if reading.header and reading.header.isdecimal() else 0
+    above = [found[0] for found in islice(re.finditer(r".*\n?", text), max(0, named_line - 1))]
+    sample = list(islice(re.compile(r"(?m)^.*[^\s,;|\"].*").finditer(text, sum(map(len, above))), _SAMPLE_LINES))
+    lines = [found[0] for found in sample]
+    separator = SEPARATORS[reading.separator] if reading.separator else _separator(lines)
+    rows = [[cell.strip() for cell in row] for row in split_lines(lines, separator)]
+    first = max(bool(named_line), _first_data_row(rows))
+    header = 0 if named_line else None if reading.header == "no" else _header_above(rows, first)
+    if header is None and reading.header != "no" and first < len(rows):
+        points = 0 if archive_file and rows[first][0] == "1" else _header_points(rows[first], rows[first + 1 :])
+        if reading.header == "yes" or points >= 4:
+            header, first = first, first + 1
+        elif points >= 2 and not archive_file:
+            answers = [Answer("It is data", {"header": "no"}), Answer("It is the header", {"header": "yes"})]
+            raise Question(f"The row that starts {', '.join(rows[first][:4])} could be the header or data.", answers)
+    classes = None
+    if header is not None and len(rows) > header + 2 and hint_of(rows[header][0]) in ("time", "index"):
+        classes = rows[header + 1] if hint_of(rows[header + 1][0]) == "label" else None
+        first = max(first, header + 2) if classes else first
+    if first >= len(rows):
+        raise InputError("It has no column of numbers. Give one series a row, one a column, or one observation a row.")
+    unused = [line for k, line in enumerate(lines[:first]) if k != header and rows[k] is not classes]
+    skipped = [line for line in (*above, *unused) if line.strip() and not line.startswith("sep=")]
+    decimal = reading.decimal or _decimal([cell for row in rows[first:] for cell in _ends(row)], separator)
+    names = None if header is None else [rows[header][0].removeprefix("# "), *rows[header][1:]]
+    return Dialect(separator, decimal, names, classes, sample[first].start(), rows[first:], skipped)
+
+
 def _ends(cells: list[str]) -> list[str]:
     """Enough of a wide row to judge it by."""
     return cells if len(cells) <= _SAMPLE_CELLS else cells[: _SAMPLE_CELLS - 4] + cells[-4:]
-
-
-def sniff(text: str, options: Reading, archive_file: bool) -> Dialect:
-    sample = list(islice(re.finditer(r"[^\n]*[^\s,;|\"][^\n]*", text), _SAMPLE_LINES))
-    lines = [found[0] for found in sample]
-    separator = SEPARATORS[options.separator] if options.separator else _separator(lines)
-    rows = [[cell.strip() for cell in row] for row in split_lines(lines, separator)]
-    header, first = _header_and_first_row(rows, options, archive_file)
-    names, classes = None if header is None else rows[header], None
-    if (
-        names
-        and first < len(rows) - 1
-        and rows[first]
-        and role_of(rows[first][0]) == "label"
-        and role_of(names[0]) in ("time", "index")
-    ):
-        classes, first = rows[first], first + 1
-    skipped = lines[: first if header is None else header]
-    if names and first < len(rows) - 1 and _is_units(rows[first], rows[first + 1]):
-        skipped, first = [*skipped, lines[first]], first + 1
-    if first >= len(rows):
-        raise InputError(
-            "It has no rows of numbers. Give a table with one series a row, one a column, or one observation a row."
-        )
-    decimal = options.decimal or _decimal([cell for row in rows[first:] for cell in _ends(row)], separator)
-    start = sample[first].start()
-    return Dialect(separator, decimal, names, classes, text.count("\n", 0, start), start, len(rows[first]), skipped)
 
 
 def _separator(lines: list[str]) -> str:
@@ -88,9 +93,20 @@ def _separator(lines: list[str]) -> str:
     starts = [line[:1000] for line in lines[-20:]]
 
     def digits(mark: str) -> int:
-        return sum(sum(map(str.isdigit, cell)) for row in split_lines(starts, mark) for cell in row if is_number(cell))
+        rows = [line.split(" ") for line in starts] if mark == " " else split_lines(starts, mark)
+        return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if is_number(cell))
 
-    return max([mark for mark in SEPARATORS.values() if any(mark in line for line in starts)] or "\t", key=digits)
+    found = max([mark for mark in SEPARATORS.values() if any(mark in line for line in starts)] or "\t", key=digits)
+    pairs = [k for k, line in enumerate(lines) if re.fullmatch(r"-?\d+,\d+|-?\d+", line)]
+    above = lines[pairs[0] - 1] if pairs and pairs[0] else ""
+    if found != "," or 2 * len(pairs) < len(lines) or ("," in above and not is_number(above.partition(",")[2])):
+        return found
+    if re.fullmatch(r"\S+( [(\[].*)?", above) and "," not in above:  # one name, so one column with decimal commas
+        return "\t"
+    ways = {"One number": {"separator": "tab", "decimal": "comma"}, "Two numbers": {"separator": "comma"}}
+    raise Question(
+        f"A line such as {lines[pairs[0]]!r} could be one number or two.", list(starmap(Answer, ways.items()))
+    )
 
 
 def _decimal(cells: list[str], separator: str) -> str:
@@ -98,100 +114,92 @@ def _decimal(cells: list[str], separator: str) -> str:
     only_comma, only_point = (sum(number(cell, mark) is None for cell in numbers) for mark in ("point", "comma"))
     if only_comma or only_point:
         return "comma" if only_comma > only_point else "point"
-    doubtful = [cell for cell in numbers if _THREE_DIGITS.fullmatch(cell)]
+    doubtful = next((cell for cell in numbers if _THREE_DIGITS.fullmatch(cell)), "")
     whole = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in numbers)
-    if doubtful and ("," in doubtful[0] or separator == ";") and (whole or (separator != ";" and "," in doubtful[0])):
-        raise InputError(
-            f"In {doubtful[0]!r}, the mark could be a decimal mark or group the thousands. Say which (decimal: "
-            "point or comma)."
-        )
-    return "comma" if doubtful and "," in doubtful[0] else "point"
+    if doubtful and ("," in doubtful or separator == ";") and (whole or (separator != ";" and "," in doubtful)):
+        answers = [Answer(f"It is {number(doubtful, mark):g}", {"decimal": mark}) for mark in ("point", "comma")]
+        raise Question(f"In {doubtful!r}, the mark could be a decimal mark or group the thousands.", answers)
+    return "comma" if "," in doubtful else "point"
 
 
-def _filled(row: list[str]) -> int:
+def _kind(cell: str) -> str:
+    if cell.lower() in MISSING:
+        return "gap" if cell else "blank"
+    return "number" if is_number(cell) else "stamp" if re.fullmatch(STAMP, cell) else "word"
+
+
+def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _is_words(row: list[str]) -> bool:
-    """No numbers, and no marks for missing ones either."""
-    return not any(map(is_number, _ends(row))) and not any(
-        cell and cell.lower() in MISSING for cell in _ends(row)[1:-1] or row[1:]
-    )
+def _first_data_row(rows: list[Row]) -> int:
+    """Data has numbers and dates where the last rows have them. Titles, settings and names do not."""
+    body = rows[len(rows) // 2 :][-20:] if len(rows) > 2 else rows[-1:]
+    columns = zip_longest(*(map(_kind, row[:_SAMPLE_CELLS]) for row in body), fillvalue="blank")
+    usual = [max(("number", "stamp", "word"), key=Counter(kinds).__getitem__) for kinds in columns]
+    first_cells, least = Counter(row[0] for row in rows), [*sorted(map(_filled, body)), 0][len(body) // 3]
+
+    def is_data(row: Row) -> bool:
+        if _filled(row) == 2 < least and _kind(row[0]) == "word" and first_cells[row[0]] == 1:
+            return False  # a setting, such as "Rate,100"
+        pairs = [(kind, _kind(cell)) for kind, cell in zip(usual, row, strict=False) if kind != "word" and cell]
+        misfits = sum(found not in (kind, "gap") for kind, found in pairs)
+        is_dashes = not any(cell.strip("-") for cell in row)
+        return 2 * misfits < len(pairs) and not is_dashes if pairs else first_cells[row[0]] > 1 and row[0][:1] != "#"
+
+    first = next((k for k, row in enumerate(rows) if is_data(row) and _filled(row) >= least), len(rows))
+    if first < len(rows) and _header_points(rows[first], rows[first + 1 :]) >= 4:
+        return first
+    while first and is_data(rows[first - 1]):  # shorter series
+        first -= 1
+    return first
 
 
-def _is_units(row: list[str], below: list[str]) -> bool:
-    """A second header row: no numbers, and words where the next row has numbers."""
-    words = [
-        k
-        for k, cell in enumerate(row[:_SAMPLE_CELLS])
-        if cell.lower() not in MISSING and k < len(below) and is_number(below[k])
-    ]
-    return not any(map(is_number, _ends(row))) and any(words)
-
-
-def _header_and_first_row(rows: list[list[str]], options: Reading, archive_file: bool) -> tuple[int | None, int]:
-    first, widest = 0, max(map(_filled, rows[-10:]), default=0)
-    # Titles, comments and settings such as "Rate,100" are narrower than the header below them.
-    for index, row in enumerate(rows[:-1]):
-        narrower = all(_filled(above) < _filled(row) or above[0].startswith("#") for above in rows[:index])
-        is_title = row[:1] and (row[0].startswith("# ") or _groups_names(row, rows[index + 1]))
-        if _is_words(row) and _filled(row) >= max(2, widest - 1) and narrower and not is_title:
-            first = index
+def _header_above(rows: list[Row], first: int) -> int | None:
+    """Of the rows of words just above the data, the one that names most: not a row of groups, units or settings."""
+    width, ranks = max(map(_filled, rows[first : first + 10]), default=0), {}
+    for k in range(first - 1, max(-1, first - 4), -1):
+        row, is_nearest = rows[k], k == first - 1
+        words = [cell for cell in _ends(row) if cell.strip("-") and not is_number(cell)]
+        is_full = _filled(row) + (row[0] == "") >= width
+        if is_full or (_filled(row) > 1 and 2 * _filled(row) > width):
+            hints = [hint_of(cell) for cell in words]
+            ranks[k] = "time" in hints, len(words), sum(hint not in (None, "label") for hint in hints), -k
+        elif not (is_nearest and len(row) >= width):
             break
-    else:
-        while first < len(rows) and _is_title(rows[first], rows[first + 1 :], widest):
-            first += 1
-    if first == len(rows) or options.header == "no":
-        return None, first
-    if options.header == "yes" or _is_header(rows[first], rows[first + 1 :], archive_file):
-        return first, first + 1
-    return None, first
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _groups_names(row: list[str], below: list[str]) -> bool:
-    """Merged cells above the real header."""
-    return _is_words(below) and _filled(row) < _filled(below) and bool(row[0]) and role_of(below[0]) != "label"
+def _header_points(row: Row, below: list[Row]) -> int:
+    """How strongly a row with numbers looks like their names: 4 is sure, and 2 is worth a question."""
 
+    def numbers_of(cells: Row) -> np.ndarray:
+        return np.array([number(cell) or number(cell, "comma") or 0 for cell in cells[:200] if is_number(cell)], float)
 
-def _is_title(row: list[str], below: list[list[str]], widest: int) -> bool:
-    is_class = any(other[:1] == row[:1] for other in below)
-    commented = (
-        bool(row)
-        and row[0].startswith(("#", "%", "sep="))
-        and not is_class
-        and sum(map(is_number, _ends(row))) < widest - 1
-    )
-    heading = (
-        _is_words(row)
-        and not is_class
-        and bool(below)
-        and (
-            _filled(row) == 1 < widest
-            or (_is_words(below[0]) and _filled(row) <= _filled(below[0]) and role_of(below[0][0]) != "label")
-        )
-    )
-    return commented or heading
+    def rises(values: np.ndarray) -> bool:
+        return len(values) > 1 and abs(np.sign(np.diff(values)).sum()) == len(values) - 1
 
+    def counts(values: np.ndarray) -> bool:
+        return len(values) > 2 and rises(values) and np.allclose(np.diff(values), values[1] - values[0], 0.01, 0)
 
-def _is_header(row: list[str], below: list[list[str]], archive_file: bool) -> bool:
-    if not below:
-        return _is_words(row)
-    if _is_words(row):
-        return not (_filled(row) == 1 and any(other[:1] == row[:1] for other in below))
-    words = [k for k, cell in enumerate(row) if not is_number(cell) and cell.lower() not in MISSING]
-    unseen = [k for k in words if all(other[k : k + 1] != [row[k]] for other in below)]
-    if any(role_of(row[k]) and len(row[k]) > 1 for k in unseen):
-        return True
-    numbers = [cell for cell in row if is_number(cell)]
-    counts = len(numbers) > 1 and numbers in ([str(k + start) for k in range(len(numbers))] for start in (0, 1))
-    if not counts or words != unseen or (archive_file and not words and row[0] == "1"):
-        return False
-    decimals_below = any(re.search(r"[.,]\d", cell) for other in below for cell in _ends(other)[1:])
-    if row[0] == "" or len(numbers) >= 8 or (decimals_below and (numbers[0] == "0" or len(numbers) > 4)):
-        return True
-    if numbers[0] == "0" and not words and not archive_file:
-        raise InputError(
-            f"The first row counts {', '.join(numbers[:3])}, and could be column names or data. "
-            "Say which (header: yes or no)."
-        )
-    return False
+    own_words = [
+        cell
+        for k, cell in enumerate(row)
+        if _kind(cell) == "word" and all(cell not in each[k : k + 1] for each in below)
+    ]
+    if below and any(hint_of(cell) and len(cell) > 1 for cell in own_words):
+        return 4
+    values, others = numbers_of(row), [numbers_of(other) for other in below[:20]]
+    if not (others and rises(values)):
+        return 0
+    data, is_whole = np.concatenate([each[-len(values) :] for each in others]), not (values % 1).any()
+    shows_as_whole = is_whole and bool((data % 1).any())
+    is_apart = data.size >= 12 and not data.min() <= np.median(values) <= data.max()
+    are_years = is_whole and 1900 <= values.min() <= values.max() <= 2100 and not 1900 <= np.median(data) <= 2100
+    alone_rises = len(values) >= 8 and not any(map(rises, others))
+    has_corner = row[0] == "" or (bool(own_words) and len({other[0] for other in below}) < len(below))
+    if not (counts(values) or are_years or alone_rises or (is_apart and has_corner)):
+        return 0
+    counting = (3 if len(values) > 4 else 1) + (values[0] == 0) if counts(values) else 0
+    like_the_rest = all(map(counts, others)) and not shows_as_whole
+    return counting + 4 * are_years + 2 * (shows_as_whole + is_apart + alone_rises + has_corner) - 5 * like_the_rest

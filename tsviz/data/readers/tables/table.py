@@ -1,233 +1,323 @@
-"""Delimited text, workbooks, Parquet and DataFrames, all as one kind of table."""
+"""Delimited text and DataFrames as one kind of table, whose columns give both their numbers and their exact text."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute as arrow
 from pyarrow import csv as arrow_csv
 
 from tsviz.data.limits import require_within
-from tsviz.data.options import NONE, Reading
+from tsviz.data.options import NONE, RANGE, Reading
 from tsviz.data.readers.sources import readable
-from tsviz.data.readers.tables.dialect import joined_cells, sniff, split_lines
-from tsviz.data.readers.tables.roles import role_of
-from tsviz.data.readers.text import number
+from tsviz.data.readers.tables.dialect import SEPARATORS, joined_cells, sniff, split_lines
+from tsviz.data.readers.tables.names import family_of, hint_of
+from tsviz.data.readers.text import STAMP, is_number, number
 from tsviz.errors import InputError, unknown
+from tsviz.wording import counted
 
-_SAMPLE = 200
+_PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_CODE = re.compile(r"0\d+|\d{16,}")  # would not survive as a number
 
 
-@dataclass
+@dataclass(eq=False)
+class Column:
+    cells: pa.ChunkedArray
+    as_text: Callable[[], pa.ChunkedArray]  # as written, where `cells` were parsed
+    reading: Reading
+    header: str = ""
+
+    def without(self, rows: np.ndarray) -> "Column":
+        return Column(self.cells.filter(~rows), lambda: self.as_text().filter(~rows), self.reading)
+
+    @property
+    def is_blank(self) -> bool:
+        return (
+            len(self.words[1]) == 1 if pa.types.is_string(self.cells.type) else self.cells.null_count == len(self.cells)
+        )
+
+    @cached_property
+    def hint(self) -> str | None:
+        return hint_of(self.header) if self.header else None
+
+    @cached_property
+    def family(self) -> str | None:
+        return family_of(self.header)
+
+    @cached_property
+    def is_parsed(self) -> bool:
+        return (
+            pa.types.is_floating(self.cells.type)
+            or pa.types.is_integer(self.cells.type)
+            or pa.types.is_null(self.cells.type)
+        )
+
+    @cached_property
+    def words(self) -> tuple[np.ndarray, np.ndarray]:
+        """A code for each row, in order of first appearance and -1 if it is blank, and the text of each code."""
+        encoded = arrow.dictionary_encode(
+            self.cells if pa.types.is_string(self.cells.type) else self.as_text()
+        ).combine_chunks()
+        stripped = arrow.utf8_trim_whitespace(encoded.dictionary).to_numpy(zero_copy_only=False)
+        merged, texts = pd.factorize(np.where(stripped == "", None, stripped))
+        return np.append(merged, -1).astype(np.int32)[encoded.indices.fill_null(-1).to_numpy()], np.append(texts, "")
+
+    @cached_property
+    def parsed_words(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each text of `words`, its number, and whether it is neither a number nor a gap."""
+        texts = pa.array(self.words[1], pa.string())
+        plain = arrow.match_substring_regex(texts, _PLAIN_NUMBER if self.reading.decimal != "comma" else r"^-?\d+$")
+        values = arrow.if_else(plain, texts, None).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        is_word, decimal = np.zeros(len(values), bool), self.reading.decimal or "point"
+        for k in np.flatnonzero(np.isnan(values)).tolist():
+            value = np.nan if self.words[1][k] in (self.reading.missing or ()) else number(self.words[1][k], decimal)
+            values[k], is_word[k] = np.nan if value is None else value, value is None
+        return values, is_word
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """NaN for gaps, and for words."""
+        return (
+            self.cells.cast(pa.float64(), safe=False).to_numpy()
+            if self.is_parsed
+            else self.parsed_words[0][self.words[0]]
+        )
+
+    @cached_property
+    def kind(self) -> str:
+        """ "number", "stamp", "text" or "empty", as most of its cells are."""
+        if self.is_parsed or pa.types.is_temporal(self.cells.type):
+            return "empty" if self.cells.null_count == len(self.cells) else "number" if self.is_parsed else "stamp"
+        codes, texts = self.words
+        if np.mean([bool(re.fullmatch(STAMP, text)) for text in texts[:-1][:20]] or [0]) > 0.7:
+            return "stamp"
+        words, numbers = self.parsed_words[1][codes].sum(), np.count_nonzero(~np.isnan(self.numbers))
+        return "number" if numbers > words else "text" if words else "empty"
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """As in `words`, but without reading a column of numbers again."""
+        return pd.factorize(self.numbers, size_hint=1024)[0] if self.is_parsed else self.words[0]
+
+    @cached_property
+    def distinct(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @cached_property
+    def holds_words(self) -> bool:
+        """Or codes such as 007, or numbers among which are words."""
+        return not self.is_parsed and (self.parsed_words[1].any() or any(map(_CODE.fullmatch, self.words[1][:20])))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        parts = self.numbers[:1000], self.numbers
+        return self.kind == "number" and (
+            pa.types.is_integer(self.cells.type) or not any((np.floor(each) < each).any() for each in parts)
+        )
+
+
+@dataclass(eq=False)
 class Table:
-    """Columns are numbered from 0. The frame's index is each row's number in the file."""
-
-    frame: pd.DataFrame
-    header: list[str] | None
-    decimal: str = "point"
+    columns: list[Column]
+    lines: np.ndarray  # each row's number in the file
+    first_rows: list[list[str]]
+    has_header: bool = False
     classes: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
     class_first: bool = False  # by the archive's convention, which .tsv and .txt files follow
     archive_file: bool = False
-    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     @cached_property
     def names(self) -> list[str]:
-        return [(self.header[k] if self.header else "") or f"column {k + 1}" for k in range(self.frame.shape[1])]
-
-    @cached_property
-    def stored_as_text(self) -> list[int]:
-        return [k for k, dtype in enumerate(self.frame.dtypes) if dtype.kind not in "iuf"]
-
-    @cached_property
-    def text_columns(self) -> list[int]:
-        """Those in which most filled cells are not numbers."""
-        found = []
-        for k in self.stored_as_text:
-            cells = self.frame[k].iloc[:: max(1, len(self.frame) // _SAMPLE)]
-            values = [number(str(cell), self.decimal) for cell in cells.dropna()]
-            if None in values and values.count(None) >= sum(value == value for value in values if value is not None):
-                found.append(k)
-        return found
+        return [column.header or f"column {k + 1}" for k, column in enumerate(self.columns)]
 
     def row(self, position: int) -> str:
-        return f"Row {self.frame.index[position]}"
+        return f"Row {self.lines[position]}"
 
-    def find(self, column: str) -> int | None:
-        folded = [name.casefold() for name in self.names]
-        ends = {"first": 0, "last": len(folded) - 1, NONE: None}
-        if column.strip().casefold() in folded:
-            return self.names.index(column) if column in self.names else folded.index(column.strip().casefold())
-        if column in ends:
-            return ends[column]
-        if column.isdecimal() and 1 <= int(column) <= len(folded):
-            return int(column) - 1
-        raise unknown("column", column, self.names)
+    def find(self, choices: tuple[str, ...] | str | None) -> list[int]:
+        """The columns that an option names."""
+        folded = {name.casefold(): k for k, name in reversed(list(enumerate(self.names)))}
+        count, found = len(self.columns), []
+        for choice in (choices,) if isinstance(choices, str) else choices or ():
+            name, place = choice.strip().casefold(), choice.removeprefix("column ")
+            if name in folded:
+                found.append(self.names.index(choice) if choice in self.names else folded[name])
+            elif choice in ("first", "last") or (place.isdecimal() and 1 <= int(place) <= count):
+                found.append({"first": 0, "last": count - 1}[choice] if place.isalpha() else int(place) - 1)
+            elif len(ends := self.find(tuple(choice.split(RANGE))) if RANGE in choice else []) == 2:
+                found += range(min(ends), max(ends) + 1)
+            elif choice != NONE:
+                raise unknown("column", choice, self.names)
+        return found
 
-    def text(self, column: int, rows: Any = slice(None)) -> list[str]:
-        cells = self.frame[column].iloc[rows]
-        texts = [
-            "" if missing else str(cell).strip()
-            for cell, missing in zip(cells.tolist(), cells.isna().tolist(), strict=True)
-        ]
-        return [text.removesuffix(".0") for text in texts] if cells.dtype.kind == "f" else texts
-
-    def codes(self, column: int) -> np.ndarray:
-        """Equal cells get equal numbers, in order of first appearance; an empty cell gets -1."""
-        if column not in self.stored_as_text:
-            return pd.factorize(self.frame[column].values, size_hint=1024)[0]  # a small table stays in the cache
-        codes, values = pd.factorize(self.frame[column])
-        return np.append(pd.factorize(np.array([str(value).strip() or None for value in values], object))[0], -1)[codes]
-
-    def numbers(self, columns: list[int]) -> np.ndarray:
-        """(rows, columns), with NaN for missing values."""
-        frame, texts = self.frame.iloc[:, columns], set(self.stored_as_text)
-        if texts.isdisjoint(columns):
-            return frame.to_numpy(float, na_value=np.nan)
-        values = np.empty(frame.shape)
-        plain = [place for place, k in enumerate(columns) if k not in texts]
-        values[:, plain] = frame.iloc[:, plain].to_numpy(float, na_value=np.nan)
-        for place, k in enumerate(columns):
-            if k in texts:
-                values[:, place] = self._parsed(k)
-        return values
-
-    def is_whole(self, column: int) -> bool:
-        """Whether its numbers are all whole. Text does not count, as classes may be 1, 2 and "other"."""
-        cells = self.frame[column].dropna().unique()
-        values = np.array(
-            [number(str(cell), self.decimal) for cell in cells] if column in self.stored_as_text else cells, float
-        )
-        values = values[np.isfinite(values)]
-        return bool(values.size and (values % 1 == 0).all())
-
-    def distinct(self, column: int) -> int:
-        return int(self.codes(column).max()) + 1
-
-    def _parsed(self, column: int) -> np.ndarray:
-        codes, cells = pd.factorize(self.frame[column])
-        values = [cell if isinstance(cell, int | float) else number(str(cell), self.decimal) for cell in cells.tolist()]
-        if None in values:
-            bad = values.index(None)
-            raise InputError(
-                f"{self.row(int(np.argmax(codes == bad)))} has {str(cells[bad])[:40]!r} in {self.names[column]}, "
-                "where a number belongs. "
-                "Correct or remove it; if the file is right, name its separator, decimal mark or class column."
-            )
-        return np.array([*values, np.nan], float)[codes]
+    def text(self, column: int, rows: np.ndarray | slice = slice(None)) -> list[str]:
+        codes, texts = self.columns[column].words
+        return texts[codes[rows]].tolist()
 
 
-def of_text(text: str, options: Reading, archive_file: bool = False) -> Table:
+def of_text(text: str, reading: Reading, archive_file: bool = False) -> Table:
     with readable("a table"):
         text = joined_cells(text)
-        dialect = sniff(text, options, archive_file)
-        body, separator, width = _body(text, dialect.start), dialect.separator, dialect.width
+        dialect = sniff(text, reading, archive_file)
+        end, remarks = _end_of_data(text, dialect.separator, dialect.rows)
+        body, separator, width = _encoded(text, dialect.start, end), dialect.separator, len(dialect.rows[0])
         require_within("columns", width)
-        require_within("rows", rows := 1 + int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))))
-        require_within("values", rows * width)
+        require_within("rows", count := 1 + text.count("\n", dialect.start, end))
+        require_within("values", count * width)
+        # Likely names and classes are taken as text at once. Any other column is read again if it turns out to be one.
+        sampled = dict(enumerate(zip(*dialect.rows[:5], strict=False)))
+        texts = {k for k, cells in sampled.items() if not 40 < k < width - 4 and any(map(_CODE.fullmatch, cells))} | (
+            {0} if width > 16 else set()
+        )
+        texts |= {
+            k
+            for k, name in enumerate(dialect.names or ())
+            if (k < 8 or k >= width - 4) and hint_of(name) in ("label", "id")
+        }
         parsed = None
         if separator != " " and text.find(' "', dialect.start, dialect.start + 100_000) < 0:
             with suppress(pa.ArrowInvalid):  # rows of unequal length
-                parsed = _parse(body, separator, dialect.decimal, width)
+                parsed = (parse := partial(_parse, body, separator, dialect.decimal, width))(texts)
         if parsed is None:
-            padded, width = _rectangular(str(body, "utf-8"), separator)
-            parsed = _parse(memoryview(padded.encode()), "\t", dialect.decimal, width)
-        frame = parsed.to_pandas()
-    frame.index = pd.RangeIndex(dialect.first_line + 1, dialect.first_line + 1 + len(frame))
-    table = _tidy(frame, dialect.names, dialect.decimal)
+            body, width = _rectangular(text[dialect.start : end], separator)
+            parsed = (parse := partial(_parse, body, "\t", dialect.decimal, width))(texts)
+
+    def as_text(column: int) -> pa.ChunkedArray:
+        return parse({column}, only=True)[0]
+
+    lines = np.arange(len(parsed)) + text.count("\n", 0, dialect.start) + 1
+    reading = reading.but(decimal=dialect.decimal)
+    columns = [Column(cells, partial(as_text, k), reading) for k, cells in enumerate(parsed.columns)]
+    table = _tidy(Table(columns, lines, dialect.rows[:8]), dialect.names)
     table.classes = dialect.classes
-    if skipped := [line for line in dialect.skipped if not line.startswith("sep=")]:
-        table.notes.append(
-            f"Skipped {len(skipped)} line(s) above the data, from {skipped[0].strip().strip(dialect.separator)[:60]!r}."
-        )
+    table.facts = {
+        "separator": next(name for name, mark in SEPARATORS.items() if mark == separator),
+        "decimal": dialect.decimal,
+    }
+    for where, skipped in ("above", dialect.skipped), ("below", remarks):
+        if skipped:
+            first = skipped[0].strip().strip(separator)[:60]
+            table.notes.append(f"Skipped {counted(len(skipped), 'line')} {where} the data, from {first!r}.")
     return table
 
 
-def _body(text: str, start: int) -> memoryview:
-    """The rows as UTF-8, without the blanks after them. A view, since copies cost as much as parsing."""
-    content, tail = memoryview(text.encode()), text[-1000:]
-    return content[len(text[:start].encode()) : len(content) - len(tail) + len(tail.rstrip("\n \x1a"))]
+def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int, list[str]]:
+    """Before any blanks, comments and footnotes, which are lines with a single cell of several words."""
+    end, remarks, classes = len(text), [], {row[0] for row in rows if len(row) > 1}
+    while (start := text.rfind("\n", 0, end) + 1) > 0:
+        line = text[start:end].strip(f' \x1a"{separator}')
+        is_footnote = (
+            " " in line
+            and (separator not in line or len(rows[0]) == 1)
+            and not is_number(line)
+            and not re.match(STAMP, line)
+        )
+        if line and (line in classes or not (line.startswith("# ") or is_footnote)):
+            break
+        end, remarks = start - 1, [line, *remarks] if line else remarks
+    return end, remarks
 
 
-def _parse(body: memoryview, separator: str, decimal: str, width: int) -> pa.Table:
+def _encoded(text: str, start: int, end: int) -> memoryview:
+    """A view, since a copy costs as much as parsing."""
+    content = memoryview(text.encode())
+    return content[len(text[:start].encode()) : len(content) - len(text[end:].encode())]
+
+
+def _parse(body: memoryview, separator: str, decimal: str, width: int, texts: set[int], only: bool = False) -> pa.Table:
     """Arrow, unlike pandas' default, rounds every number correctly, so all formats give identical series."""
-    names = [str(k) for k in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body),
-        arrow_csv.ReadOptions(column_names=names, block_size=min(1 << 30, max(1 << 21, width * 20_000))),
-        arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(
-            null_values=["", "?"], true_values=[], false_values=[], decimal_point="," if decimal == "comma" else "."
-        ),
+    layout = arrow_csv.ReadOptions(
+        column_names=list(map(str, range(width))), block_size=min(1 << 30, max(1 << 21, width * 20_000))
     )
-    return table.cast(
-        pa.schema([each.with_type(pa.float64()) if each.type == pa.null() else each for each in table.schema])
-    )
+    types = {
+        "column_types": {str(k): pa.string() for k in texts},
+        "include_columns": list(map(str, texts)) if only else None,
+    }
+    marks = {
+        "null_values": [""],
+        "true_values": [],
+        "false_values": [],
+        "decimal_point": "," if decimal == "comma" else ".",
+    }
+    splitting = arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False)
+    return arrow_csv.read_csv(pa.BufferReader(body), layout, splitting, arrow_csv.ConvertOptions(**types, **marks))
 
 
-def _rectangular(body: str, separator: str) -> tuple[str, int]:
+def _rectangular(body: str, separator: str) -> tuple[memoryview, int]:
+    """Tab-separated and padded to one width. A comment becomes an empty row."""
+    lines = ["" if line.startswith("# ") else line for line in body.split("\n")]
     rows = [
-        (len(cells), "\t".join(map(_quoted, cells) if '"' in line or "\t" in line else cells))
-        for line in body.split("\n")
-        for cells in split_lines([line], separator)
+        (
+            len(cells),
+            "\t".join(
+                ['"' + cell.replace('"', '""') + '"' for cell in cells] if '"' in line or "\t" in line else cells
+            ),
+        )
+        for line, cells in zip(lines, split_lines(lines, separator), strict=True)
     ]
-    width = max(count for count, _ in rows)
-    require_within("columns", width)
+    require_within("columns", width := max(count for count, _ in rows))
     require_within("values", width * len(rows))
-    return "".join(line + "\t" * (width - max(count, 1)) + "\n" for count, line in rows), width
+    return memoryview("".join(line + "\t" * (width - max(count, 1)) + "\n" for count, line in rows).encode()), width
 
 
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'
-
-
-def _tidy(frame: pd.DataFrame, header: list[str] | None, decimal: str) -> Table:
-    """Without the empty rows, and the empty unnamed columns at either side, that spreadsheets leave."""
-    frame.columns = pd.RangeIndex(frame.shape[1])
-    filled = frame.notna().to_numpy(copy=True)
-    for k, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "O":
-            blanks = [cell for cell in frame[k].unique() if isinstance(cell, str) and not cell.strip()]
-            filled[:, k] &= ~frame[k].isin(blanks).to_numpy() if blanks else True
-    used = filled.any(axis=0)
-    if header is not None:
-        named = max((k + 1 for k, name in enumerate(header) if name), default=0)
-        if (
-            named + 1 == len(used)
-            and used[-1]
-            and role_of(header[0]) != "index"
-            and frame[0].is_unique
-            and len(used) > 2
-        ):
-            header = ["", *header]  # R names no column for its row names
-        elif used[named:].any() and named < 2:
-            raise InputError(
-                "Its rows have more cells than its header. "
-                "If commas are decimal marks here, say so (separator: semicolon)."
-            )
-        header = (header + [""] * len(used))[: len(used)]
-    if not used.any():
+def _tidy(table: Table, header: list[str] | None) -> Table:
+    """Name the columns, and drop the empty rows and the empty unnamed columns at the sides that spreadsheets leave."""
+    blank = np.ones(len(table), bool)
+    for column in table.columns:
+        if not blank.any():
+            break
+        blank &= column.words[0] < 0 if pa.types.is_string(column.cells.type) else column.cells.is_null().to_numpy()
+    if blank.all():
         raise InputError("It has no rows of numbers.")
-    left, right = used.argmax(), len(used) - used[::-1].argmax()
-    if header is not None:
-        named_columns = [k for k, name in enumerate(header) if name]
-        left, right = min([left, *named_columns]), max([right - 1, *named_columns]) + 1
-    rows = filled.any(axis=1)
-    frame = (frame if rows.all() else frame[rows]).iloc[:, left:right]
-    frame.columns = pd.RangeIndex(frame.shape[1])
-    return Table(frame, header and header[left:right], decimal)
+    columns = [column.without(blank) for column in table.columns] if blank.any() else table.columns
+    used, names = [k for k, column in enumerate(columns) if not column.is_blank], header or []
+    named = [k for k, name in enumerate(names) if name]
+    if (
+        named
+        and named[-1] + 1 == used[-1] > 1
+        and hint_of(names[0]) != "index"
+        and columns[0].distinct == (~blank).sum()
+    ):
+        names, named = ["", *names], [k + 1 for k in named]  # R names no column for its row names
+    elif len(names) == 1 and used[-1]:
+        raise InputError("Its rows have more cells than its header. Name its separator and decimal mark.")
+    for column, name in zip(columns, names, strict=False):
+        column.header = name
+    span = slice(min(used + named), min(len(columns), max(used + named) + 1))
+    first_rows = [(row + [""] * len(columns))[span] for row in table.first_rows]
+    return Table(columns[span], table.lines[~blank], first_rows, header is not None)
 
 
-def of_frame(frame: pd.DataFrame) -> Table:
+def of_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     require_within("values", frame.size)
     if not frame.size:
         raise InputError("The table is empty.")
-    meaningful = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.TimedeltaIndex)
+    meaningful = any(frame.index.names) or frame.index.dtype.kind in "MmO"
     frame = frame.reset_index(drop=not meaningful, allow_duplicates=True)
     header = (
         None if list(frame.columns) == list(range(frame.shape[1])) else [str(name).strip() for name in frame.columns]
     )
+
+    def as_text(k: int) -> pa.ChunkedArray:
+        cells = frame.iloc[:, k]
+        return pa.chunked_array(
+            [pa.array(cells.astype(str).to_numpy(object), pa.string(), mask=cells.isna().to_numpy())]
+        )
+
     with readable("a table with one number in each cell"):
-        return _tidy(frame, header, "point")
+        cells = [
+            pa.chunked_array([pa.array(each)]) if each.dtype.kind in "iufMm" else as_text(k)
+            for k, (_, each) in enumerate(frame.items())
+        ]
+        reading = reading.but(decimal="point")
+        columns = [Column(each, partial(as_text, k), reading) for k, each in enumerate(cells)]
+        return _tidy(Table(columns, np.arange(len(frame)), frame.head(8).map(str).to_numpy().tolist()), header)

@@ -1,0 +1,236 @@
+"""Applying a reading: from a table to series. Nothing here guesses."""
+
+import dataclasses
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from tsviz.data.limits import require_within
+from tsviz.data.options import Reading
+from tsviz.data.questions import Answer, Question
+from tsviz.data.raw import UNEVEN, Raw
+from tsviz.data.readers.tables.plans import Plan, changes, class_codes, series_of, unsteady_rows
+from tsviz.data.readers.tables.times import read_times
+from tsviz.errors import InputError
+from tsviz.series import Collection, offsets_of
+from tsviz.wording import counted, listed
+
+_REPEATS = {
+    "keep": "Keep all rows, in the file's order",
+    "mean": "Take their mean",
+    "first": "Take the first",
+    "last": "Take the last",
+    "restart": "Start a new series wherever time starts again",
+}
+
+
+def apply(plan: Plan, reading: Reading) -> Raw:
+    table, notes = plan.table, list(plan.table.notes)
+    if not plan.values:
+        raise InputError("No column is left for the values. Check the layout and the columns' roles.")
+    raw = {"rows": _rows, "columns": _columns, "long": _long}[plan.layout](plan, reading, notes)
+    if skipped := [table.names[k] for k in plan.skip if table.columns[k].header or table.columns[k].kind != "empty"]:
+        notes.append(
+            f"Left out {listed(skipped if len(skipped) < 9 else [*skipped[:6], f'{len(skipped) - 6} more columns'])}."
+        )
+    roles = {role: ", ".join(table.names[k] for k in getattr(plan, role)) or "none" for role in ("label", "id", "time")}
+    raw.facts = {
+        "layout": plan.layout,
+        **roles,
+        "header": "yes" if table.has_header else "no",
+        **table.facts,
+        **raw.facts,
+    }
+    raw.notes, raw.preview, raw.reading = notes, plan.preview(), reading.but(**plan.options())
+    return raw
+
+
+def _values(plan: Plan, columns: list[int], notes: list[str]) -> np.ndarray:
+    """(columns, rows). A word where a number belongs is refused, and the marks that were taken for gaps are noted."""
+    table, marks = plan.table, set()
+    for k in columns:
+        if not (column := table.columns[k]).is_parsed:
+            (codes, texts), (numbers, is_word) = column.words, column.parsed_words
+            if is_word.any():
+                row = int(is_word[codes].argmax())
+                words = sorted(
+                    {
+                        word
+                        for each in columns
+                        if not table.columns[each].is_parsed
+                        for word in table.columns[each].words[1][table.columns[each].parsed_words[1]]
+                    }
+                )
+                answers = (
+                    [Answer("Such words mark gaps", {"missing": [*(column.reading.missing or ()), *words]})]
+                    if len(words) <= 5
+                    else []
+                )
+                answers += (
+                    [Answer("Leave the column out", dataclasses.replace(plan, skip=(*plan.skip, k)).options())]
+                    if (len(columns) > 1 and plan.layout != "rows") or column.kind != "number"
+                    else []
+                )
+                raise Question(
+                    f"{table.row(row)} has {texts[codes[row]][:40]!r} in {table.names[k]}, where a number belongs.",
+                    answers,
+                )
+            marks.update(text for text in texts[np.isnan(numbers)] if text.lower() not in ("", "nan"))
+    if marks:
+        notes.append(f"Read as gaps: {listed([repr(mark) for mark in sorted(marks)[:8]])}.")
+    return np.array([table.columns[k].numbers for k in columns])
+
+
+def _described(raw: Raw, plan: Plan, rows: np.ndarray) -> Raw:
+    """Take each series' class, name, group and split from one of its rows."""
+    table = plan.table
+    raw.labels, raw.groups = (table.text(columns[0], rows) if columns else None for columns in (plan.label, plan.group))
+    if plan.id:
+        raw.names = [" ".join(parts) for parts in zip(*(table.text(k, rows) for k in plan.id), strict=True)]
+    if plan.split:
+        in_test = np.array([text.lower().startswith("test") for text in table.text(plan.split[0], rows)])
+        raw.in_test = in_test if 0 < in_test.sum() < len(in_test) else None
+    return raw
+
+
+def _in_numbered_order(plan: Plan, columns: list[int], notes: list[str]) -> list[int]:
+    """Tools that sort names as text give t0, t1, t10, t2."""
+    names = [plan.table.columns[k].header for k in columns]
+    places = [int(found[2]) for name in names if (found := re.fullmatch(r"(\D*)(\d{1,9})", name))]
+    if len(set(places)) < len(columns) or places == sorted(places):
+        return columns
+    if places == sorted(places, reverse=True):  # as lags and wavenumbers do
+        notes.append("The numbers in the columns' names count down; the points keep the file's order.")
+    elif names == sorted(names):
+        notes.append("The columns were put in the order of the numbers in their names.")
+        return [column for _, column in sorted(zip(places, columns, strict=True))]
+    return columns
+
+
+def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
+    """Families of columns that have one size, such as ax0 to ax9 and ay0 to ay9, are channels."""
+    table, families = plan.table, defaultdict(list)
+    require_within("series", len(table))
+    for k in plan.values:
+        families[table.columns[k].family].append(k)
+    channels = (
+        families
+        if None not in families
+        and len({len(each) for each in families.values()}) == 1 < len(plan.values) // len(families)
+        else {"": plan.values}
+    )
+    columns = [k for each in channels.values() for k in _in_numbered_order(plan, each, notes)]
+    block = _values(plan, columns, notes).reshape(len(channels), -1, len(table)).transpose(2, 0, 1)
+    raw = _described(
+        Raw(Collection.of_block(block), table.row, channels=list(map(str, channels)) if len(channels) > 1 else ()),
+        plan,
+        np.arange(len(table)),
+    )
+    for texts in filter(None, (raw.labels, raw.names)):
+        if texts[-1].casefold() in ("total", "sum", "mean", "average") and list(texts).count(texts[-1]) == 1:
+            raise InputError(
+                f"{table.row(-1)} looks like a summary ({texts[-1]!r}), not a series. Remove or rename it."
+            )
+    return raw
+
+
+def _columns(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
+    table, names = plan.table, [plan.table.names[k] for k in plan.values]
+    values = _in_time_order(plan, reading, series_of(table, ()), notes)[0]
+    raw = Raw(Collection.of_block(values[:, None]), lambda index: f"The series in {names[index]}")
+    repeated = len(set(names)) < len(names)
+    if table.classes or repeated:
+        raw.labels = [(table.classes + [""] * k)[k] for k in plan.values] if table.classes else names
+        raw.facts["label"] = "the header"
+    raw.names = names if table.has_header and not repeated else None
+    return raw
+
+
+def _long(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
+    table = plan.table
+    for k in plan.id + plan.channel:
+        if (codes := table.columns[k].words[0]).min() < 0:
+            raise InputError(
+                f"{table.row(int(codes.argmin()))} has nothing in {table.names[k]}. Fill it in, or remove the row."
+            )
+    series = series_of(table, plan.id, exact=True)
+    if reading.repeats == "restart" and plan.time:
+        series = np.r_[0, np.cumsum(changes(series) | (np.diff(read_times(table, plan.time, series)) <= 0))]
+    require_within("series", int(series.max()) + 1)
+    for k in plan.label + plan.group + plan.split:
+        if len(rows := unsteady_rows(class_codes(table, k), series)):
+            answers = [Answer("It also tells series apart", dataclasses.replace(plan, id=(*plan.id, k)).options())]
+            raise Question(f"{table.row(rows[0])} has another {table.names[k]} than the rest of its series.", answers)
+    values, of_point, channels = _in_time_order(plan, reading, series, notes)
+    rows = _typical_rows(plan, series)
+    raw = Raw(
+        Collection(values, offsets_of(np.bincount(of_point))),
+        lambda index: f"The series with {table.row(rows[index]).lower()}",
+    )
+    raw.channels = channels if table.has_header else ()
+    return _described(raw, plan, rows)
+
+
+def _typical_rows(plan: Plan, series: np.ndarray) -> np.ndarray:
+    """For each series, a row with the spelling of its class that most of its rows have."""
+    codes = plan.table.columns[plan.label[0]].words[0] if plan.label else series
+    starts = np.flatnonzero(np.r_[True, changes(series) | changes(codes)])
+    runs = pd.DataFrame(
+        {
+            "series": series[starts],
+            "code": codes[starts],
+            "row": starts,
+            "rows": np.diff(starts, append=len(series)) * (codes[starts] >= 0),
+        }
+    )
+    spellings = runs.groupby(["series", "code"], sort=False).agg({"row": "first", "rows": "sum"}).reset_index()
+    return spellings.row[spellings.groupby("series").rows.idxmax()].to_numpy()
+
+
+def _in_time_order(
+    plan: Plan, reading: Reading, series: np.ndarray, notes: list[str]
+) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The values as (channels, points) by series and time, the series of each point, and the channels' names."""
+    table, values = plan.table, _values(plan, plan.values, notes)
+    channel = series_of(table, plan.channel, exact=True)
+    track = series.astype(np.int64) * (channel.max() + 1) + channel if plan.channel else series
+    by_time = plan.time and reading.repeats != "keep"
+    times = read_times(table, plan.time, track) if by_time else pd.Series(track).groupby(track).cumcount().to_numpy()
+    order, steps, same = np.arange(len(table)), np.diff(times), ~changes(track)
+    if (track[1:] < track[:-1]).any() or (same & (steps < 0)).any():
+        order = np.lexsort((times, track))
+        values, series, channel, times = values.take(order, axis=1), series[order], channel[order], times[order]
+        steps, same = np.diff(times), ~changes(track[order])
+        if (same & (np.diff(order) < 0)).any():
+            notes.append(f"Rows were put in order of {listed([table.names[k] for k in plan.time])}.")
+    if (twice := same & (steps == 0)).any():
+        if reading.repeats not in ("first", "last", "mean"):
+            first, second = (table.row(row) for row in order[twice.argmax() :][:2])
+            answers = [Answer(meaning, {"repeats": way}) for way, meaning in _REPEATS.items() if way != "restart"]
+            if twice.mean() > 0.45 and reading.repeats != "restart":
+                answers.insert(
+                    0, Answer(_REPEATS["restart"], plan.options() | {"layout": "long", "repeats": "restart"})
+                )
+            raise Question(
+                f"{first} and {second.lower()} have the same {table.names[plan.time[-1]]} in one series.", answers
+            )
+        kept = np.r_[True, ~twice]
+        values = pd.DataFrame(values.T).groupby(np.cumsum(kept)).agg(reading.repeats).to_numpy().T
+        series, channel, times = series[kept], channel[kept], times[kept]
+        notes.append(
+            f"At repeated times the {reading.repeats} was taken, which left out {counted(twice.sum(), 'row')}."
+        )
+    if len(plan.time) == 1 and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
+        notes.append(UNEVEN)
+    if not plan.channel:
+        return np.ascontiguousarray(values), series, [table.names[k] for k in plan.values]
+    if len(values) > 1:
+        raise InputError("With a column that names the channel, only one column can hold values. Skip the others.")
+    moments = pd.factorize(times, sort=True)[0]
+    points, places = np.unique(series.astype(np.int64) * (moments.max() + 1) + moments, return_inverse=True)
+    require_within("values", (int(channel.max()) + 1) * len(points))
+    wide = np.full((channel.max() + 1, len(points)), np.nan)
+    wide[channel, places] = values[0]
+    return wide, points // (moments.max() + 1), table.columns[plan.channel[0]].words[1][:-1].tolist()

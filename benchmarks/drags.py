@@ -32,14 +32,15 @@ _DRAWN = """([figure, live]) => {
     const titles = [...chart.querySelectorAll(live ? '.frame > text' : '.annotation-text')];
     const drawn = live ? '.frame path[fill=none]:not([stroke-linecap])' : '.subplot path.js-line';
     const lines = [...chart.querySelectorAll(drawn)];
+    const lift = -chart._fullLayout.yaxis._offset; // a title that wraps moves all panels down
     const strokes = lines.flatMap(line => {
         const onScreen = line.getScreenCTM(), origin = chart.getBoundingClientRect();
         const place = pair => new DOMPoint(...pair.split(',')).matrixTransform(onScreen);
         const clip = live ? line.closest('svg').viewBox.baseVal
             : chart.querySelector(`.nsewdrag[data-subplot=${line.closest('.subplot').classList[1]}]`).getBBox();
         return line.getAttribute('d').split('M').slice(1).map(stroke => ({
-            corners: stroke.split('L').map(place).map(point => [point.x - origin.left, point.y - origin.top]),
-            panel: [[clip.x, clip.y], [clip.x + clip.width, clip.y + clip.height]],
+            corners: stroke.split('L').map(place).map(point => [point.x - origin.left, point.y - origin.top + lift]),
+            panel: [[clip.x, clip.y + lift], [clip.x + clip.width, clip.y + clip.height + lift]],
         }));
     });
     return [titles.map(title => title.textContent).join(''), strokes];

@@ -14,7 +14,7 @@ import tsviz
 from benchmarks.timing import Row, race, walks
 
 # Arrow's memory is invisible to tracemalloc, so a fresh process reports its own high-water mark (Linux only).
-_PEAK = """import sys, tsviz, tsviz.data.readers.tables.layouts
+_PEAK = """import sys, tsviz, tsviz.data.readers.tables
 def peak(): return next(int(line.split()[1]) for line in open('/proc/self/status') if 'VmHWM' in line)
 before = peak(); tsviz.load(sys.argv[1]); print((peak() - before) // 1000)"""
 

@@ -121,7 +121,7 @@ def _settle_empty_series(raw: Raw, reading: Reading) -> None:
     place = raw.place
     raw.series, raw.place = series.take(kept), lambda index: place(kept[index])
     raw.labels, raw.names, raw.groups = (
-        each and [each[k] for k in kept] for each in (raw.labels, raw.names, raw.groups)
+        each and [each[k] for k in kept.tolist()] for each in (raw.labels, raw.names, raw.groups)
     )
     raw.in_test = None if raw.in_test is None else raw.in_test[kept]
 

@@ -114,7 +114,9 @@ def _read_file(file: File, reading: Reading, one_series: bool = False) -> Raw:
                 text = workbooks.sheet_as_text(content, reading.sheet)
                 raw = tables.read_text(text, file.path, reading.but(separator="tab"), one_series)
             else:
-                raw = tables.read_text(decode(content, reading.encoding, notes), file.path, reading, one_series)
+                raw = tables.read_text(
+                    decode(content, reading.encoding, notes), file.path, reading, one_series, content
+                )
         raw.notes += notes
         return clean(raw, reading)
 

@@ -50,6 +50,8 @@ def decode(content: bytes, encoding: str | None, notes: list[str] | None = None)
 
 def number(cell: str, decimal: str = "point") -> float | None:
     """NaN for a missing value, and None for text."""
+    if decimal == "point" and _PLAIN.fullmatch(cell):
+        return float(cell)
     cell = cell.strip().replace("−", "-")
     if cell.lower() in MISSING:
         return float("nan")
@@ -62,6 +64,6 @@ def number(cell: str, decimal: str = "point") -> float | None:
 
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
-    return any(
-        value is not None and value == value for value in (number(cell), number(cell, "comma") if "," in cell else None)
-    )
+    if _PLAIN.fullmatch(cell):
+        return True
+    return any(value is not None and value == value for value in (number(cell), number(cell, "comma")))

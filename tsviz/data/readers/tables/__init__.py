@@ -22,12 +22,12 @@ _WORTH_OFFERING = 5  # points behind the best
 _MEANINGS = {"rows": "One series a row", "columns": "One series a column", "long": "One observation a row"}
 
 
-def read_text(text: str, path: PurePosixPath, reading: Reading, one_series: bool = False) -> Raw:
+def read_text(text: str, path: PurePosixPath, reading: Reading, one_series: bool = False, source: bytes = b"") -> Raw:
     """With `one_series`, the file is one of many that each hold a series."""
     archive_file = bool(re.search("_(TRAIN|TEST)$", path.stem))
 
     def read(reading: Reading) -> Raw:
-        table = of_text(text, reading, archive_file)
+        table = of_text(text, reading, archive_file, source)
         table.class_first, table.archive_file = archive_file or path.suffix in (".tsv", ".txt"), archive_file
         return _read(table, reading, one_series)
 

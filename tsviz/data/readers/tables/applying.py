@@ -49,7 +49,7 @@ def apply(plan: Plan, reading: Reading) -> Raw:
 
 def _values(plan: Plan, columns: list[int], notes: list[str]) -> np.ndarray:
     """(columns, rows). A word where a number belongs is refused, and the marks that were taken for gaps are noted."""
-    table, marks = plan.table, set()
+    table, marks = plan.table, set[str]()
     for k in columns:
         if not (column := table.columns[k]).is_parsed:
             (codes, texts), (numbers, is_word) = column.words, column.parsed_words
@@ -80,7 +80,14 @@ def _values(plan: Plan, columns: list[int], notes: list[str]) -> np.ndarray:
             marks.update(text for text in texts[np.isnan(numbers)] if text.lower() not in ("", "nan"))
     if marks:
         notes.append(f"Read as gaps: {listed([repr(mark) for mark in sorted(marks)[:8]])}.")
-    return np.array([table.columns[k].numbers for k in columns])
+    if plan.layout != "rows":
+        return np.array([table.columns[k].numbers for k in columns])
+    values = np.empty((len(table), len(columns)))
+    for start in range(0, len(columns), 16):  # as many as keep the copying within the processor's cache
+        values[:, start : start + 16] = np.transpose(
+            [table.columns[k].as_numbers() for k in columns[start : start + 16]]
+        )
+    return values.T
 
 
 def _described(raw: Raw, plan: Plan, rows: np.ndarray) -> Raw:
@@ -122,7 +129,7 @@ def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
         else {"": plan.values}
     )
     columns = [k for each in channels.values() for k in _in_numbered_order(plan, each, notes)]
-    block = _values(plan, columns, notes).reshape(len(channels), -1, len(table)).transpose(2, 0, 1)
+    block = _values(plan, columns, notes).T.reshape(len(table), len(channels), -1)
     raw = _described(
         Raw(Collection.of_block(block), table.row, channels=list(map(str, channels)) if len(channels) > 1 else ()),
         plan,

@@ -111,6 +111,8 @@ def _separator(lines: list[str]) -> str:
 
 def _decimal(cells: list[str], separator: str) -> str:
     numbers = [cell for cell in cells if is_number(cell)]
+    if separator == "," and not any("," in cell for cell in numbers):
+        return "point"
     only_comma, only_point = (sum(number(cell, mark) is None for cell in numbers) for mark in ("point", "comma"))
     if only_comma or only_point:
         return "comma" if only_comma > only_point else "point"
@@ -189,9 +191,9 @@ def _header_points(row: Row, below: list[Row]) -> int:
     ]
     if below and any(hint_of(cell) and len(cell) > 1 for cell in own_words):
         return 4
-    values, others = numbers_of(row), [numbers_of(other) for other in below[:20]]
-    if not (others and rises(values)):
+    if not (below and rises(values := numbers_of(row))):
         return 0
+    others = [numbers_of(other) for other in below[:20]]
     data, is_whole = np.concatenate([each[-len(values) :] for each in others]), not (values % 1).any()
     shows_as_whole = is_whole and bool((data % 1).any())
     is_apart = data.size >= 12 and not data.min() <= np.median(values) <= data.max()

@@ -96,6 +96,8 @@ class _Proposer:
         column = self.columns[place]
         if column.hint in _OF_CLASSES or column.kind == "text":
             return True
+        if column.hint or not (column.holds_words or column.is_whole):
+            return False
         few = column.distinct <= max(2, len(self.table) / 2) or (self.table.class_first and not place)
         return (column.holds_words and (few or len(self.table) <= 12)) or (
             column.is_whole and column.codes.min() >= 0 and (few or stands_out(self.table, points))
@@ -104,14 +106,14 @@ class _Proposer:
     def rows(self) -> Iterator[Plan]:
         for block in filter(None, self.blocks_of_points()):
             first, sides = self.columns[block[0]], sorted(set(self.sides) - set(block))
-            may_name = first.family is None and first.is_whole and 2 < first.distinct == len(self.table) and block[1:]
-            for points in [block, block[1:]] if may_name and not self.table.archive_file else [block]:
+            may_name = first.family is None and first.is_whole and len(self.table) > 2 and first.is_unique and block[1:]
+            for points in (
+                [block, block[1:]] if may_name and not self.table.archive_file and "id" not in self.stated else [block]
+            ):
                 names = [
                     k for k in (*sides, block[0]) if k in self.texts or (k < points[0] and self.columns[k].is_whole)
                 ]
-                unique = [
-                    k for k in names if self.columns[k].distinct == len(self.table) and self.columns[k].hint != "label"
-                ]
+                unique = [k for k in names if self.columns[k].is_unique and self.columns[k].hint != "label"]
                 named = [k for k in self.hinted("id") if self.columns[k].distinct > 1 or k in unique]
                 ends = [points[0], points[-1]] if points[1:] else []
                 for label in self.choices("label", [(), *((k,) for k in sides + ends if self.may_be_class(k, points))]):
@@ -196,7 +198,7 @@ class _Proposer:
         values = [k for k in self.measured(*key, *time) if self.columns[k].kind != "empty"]
         values = [k for k in values if k not in steady or not series.max() or self.columns[k].family] or values
         labels = [k for k in steady if k not in values] + [k for k in key if self.columns[k].hint in _OF_CLASSES]
-        channels = [
+        channels: list[Columns] = [
             (k,) for k in self.hinted("channel") if k in self.texts and k not in key and len(values) == 1 and key
         ]
         for label, channel in product(

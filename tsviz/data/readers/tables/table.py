@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow import compute as arrow
 from pyarrow import csv as arrow_csv
 
-from tsviz.data.limits import require_within
+from tsviz.data.limits import LIMITS, require_within
 from tsviz.data.options import NONE, RANGE, Reading
 from tsviz.data.readers.sources import readable
 from tsviz.data.readers.tables.dialect import SEPARATORS, joined_cells, sniff, split_lines
@@ -60,12 +60,15 @@ class Column:
     @cached_property
     def words(self) -> tuple[np.ndarray, np.ndarray]:
         """A code for each row, in order of first appearance and -1 if it is blank, and the text of each code."""
-        encoded = arrow.dictionary_encode(
-            self.cells if pa.types.is_string(self.cells.type) else self.as_text()
-        ).combine_chunks()
+        cells = self.cells if pa.types.is_string(self.cells.type) else self.as_text()
+        # Ids and classes come in long runs, and only the first cell of each needs looking up.
+        runs = [arrow.run_end_encode(chunk) for chunk in cells.chunks]
+        encoded = pa.concat_arrays([each.values for each in runs]).dictionary_encode()
         stripped = arrow.utf8_trim_whitespace(encoded.dictionary).to_numpy(zero_copy_only=False)
         merged, texts = pd.factorize(np.where(stripped == "", None, stripped))
-        return np.append(merged, -1).astype(np.int32)[encoded.indices.fill_null(-1).to_numpy()], np.append(texts, "")
+        codes = np.append(merged, -1).astype(np.int32)[encoded.indices.fill_null(-1).to_numpy()]
+        lengths = np.concatenate([np.diff(each.run_ends.to_numpy(), prepend=0) for each in runs])
+        return np.repeat(codes, lengths), np.append(texts, "")
 
     @cached_property
     def parsed_words(self) -> tuple[np.ndarray, np.ndarray]:
@@ -79,14 +82,13 @@ class Column:
             values[k], is_word[k] = np.nan if value is None else value, value is None
         return values, is_word
 
-    @cached_property
-    def numbers(self) -> np.ndarray:
+    def as_numbers(self) -> np.ndarray:
         """NaN for gaps, and for words."""
-        return (
-            self.cells.cast(pa.float64(), safe=False).to_numpy()
-            if self.is_parsed
-            else self.parsed_words[0][self.words[0]]
-        )
+        if self.is_parsed:
+            return self.cells.cast(pa.float64(), safe=False).to_numpy()
+        return self.parsed_words[0][self.words[0]]
+
+    numbers = cached_property(as_numbers)
 
     @cached_property
     def kind(self) -> str:
@@ -94,9 +96,10 @@ class Column:
         if self.is_parsed or pa.types.is_temporal(self.cells.type):
             return "empty" if self.cells.null_count == len(self.cells) else "number" if self.is_parsed else "stamp"
         codes, texts = self.words
-        if np.mean([bool(re.fullmatch(STAMP, text)) for text in texts[:-1][:20]] or [0]) > 0.7:
+        if np.mean([bool(re.fullmatch(STAMP, text)) for text in texts[:-1][:20]] or [False]) > 0.7:
             return "stamp"
-        words, numbers = self.parsed_words[1][codes].sum(), np.count_nonzero(~np.isnan(self.numbers))
+        sample = codes if self.parsed_words[1].any() and np.isfinite(self.parsed_words[0]).any() else slice(None)
+        words, numbers = self.parsed_words[1][sample].sum(), np.count_nonzero(~np.isnan(self.parsed_words[0][sample]))
         return "number" if numbers > words else "text" if words else "empty"
 
     @cached_property
@@ -109,9 +112,17 @@ class Column:
         return int(self.codes.max()) + 1
 
     @cached_property
+    def is_unique(self) -> bool:
+        """Of a long column, the start is usually enough to tell that it is not."""
+        start = self.cells[:2000]
+        return len(start.unique()) == len(start) and self.distinct == len(self.cells)
+
+    @cached_property
     def holds_words(self) -> bool:
         """Or codes such as 007, or numbers among which are words."""
-        return not self.is_parsed and (self.parsed_words[1].any() or any(map(_CODE.fullmatch, self.words[1][:20])))
+        return not self.is_parsed and (
+            bool(self.parsed_words[1].any()) or any(map(_CODE.fullmatch, self.words[1][:20]))
+        )
 
     @cached_property
     def is_whole(self) -> bool:
@@ -164,15 +175,16 @@ class Table:
         return texts[codes[rows]].tolist()
 
 
-def of_text(text: str, reading: Reading, archive_file: bool = False) -> Table:
+def of_text(text: str, reading: Reading, archive_file: bool = False, source: bytes = b"") -> Table:
     with readable("a table"):
         text = joined_cells(text)
         dialect = sniff(text, reading, archive_file)
         end, remarks = _end_of_data(text, dialect.separator, dialect.rows)
-        body, separator, width = _encoded(text, dialect.start, end), dialect.separator, len(dialect.rows[0])
+        body, separator, width = _encoded(text, dialect.start, end, source), dialect.separator, len(dialect.rows[0])
         require_within("columns", width)
-        require_within("rows", count := 1 + text.count("\n", dialect.start, end))
-        require_within("values", count * width)
+        if end > min(LIMITS["values"], LIMITS["rows"] * width):  # a shorter text has no room to be past these
+            require_within("rows", count := 1 + text.count("\n", dialect.start, end))
+            require_within("values", count * width)
         # Likely names and classes are taken as text at once. Any other column is read again if it turns out to be one.
         sampled = dict(enumerate(zip(*dialect.rows[:5], strict=False)))
         texts = {k for k, cells in sampled.items() if not 40 < k < width - 4 and any(map(_CODE.fullmatch, cells))} | (
@@ -188,13 +200,14 @@ def of_text(text: str, reading: Reading, archive_file: bool = False) -> Table:
             with suppress(pa.ArrowInvalid):  # rows of unequal length
                 parsed = (parse := partial(_parse, body, separator, dialect.decimal, width))(texts)
         if parsed is None:
-            body, width = _rectangular(text[dialect.start : end], separator)
+            padded, width = _rectangular(text[dialect.start : end], separator)
+            body = memoryview(padded.encode())
             parsed = (parse := partial(_parse, body, "\t", dialect.decimal, width))(texts)
 
     def as_text(column: int) -> pa.ChunkedArray:
         return parse({column}, only=True)[0]
 
-    lines = np.arange(len(parsed)) + text.count("\n", 0, dialect.start) + 1
+    lines = np.arange(first_line := text.count("\n", 0, dialect.start) + 1, first_line + len(parsed))
     reading = reading.but(decimal=dialect.decimal)
     columns = [Column(cells, partial(as_text, k), reading) for k, cells in enumerate(parsed.columns)]
     table = _tidy(Table(columns, lines, dialect.rows[:8]), dialect.names)
@@ -212,7 +225,8 @@ def of_text(text: str, reading: Reading, archive_file: bool = False) -> Table:
 
 def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int, list[str]]:
     """Before any blanks, comments and footnotes, which are lines with a single cell of several words."""
-    end, remarks, classes = len(text), [], {row[0] for row in rows if len(row) > 1}
+    remarks: list[str] = []
+    end, classes = len(text), {row[0] for row in rows if len(row) > 1}
     while (start := text.rfind("\n", 0, end) + 1) > 0:
         line = text[start:end].strip(f' \x1a"{separator}')
         is_footnote = (
@@ -227,9 +241,10 @@ def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int,
     return end, remarks
 
 
-def _encoded(text: str, start: int, end: int) -> memoryview:
-    """A view, since a copy costs as much as parsing."""
-    content = memoryview(text.encode())
+def _encoded(text: str, start: int, end: int, source: bytes) -> memoryview:
+    """A stretch of the text as UTF-8. Copying is slow, so the bytes that it came from serve if they are the same."""
+    is_same = len(source) == len(text) and text.isascii() and source[:99] == text[:99].encode() and b"\r" not in source
+    content = memoryview(source if is_same else text.encode())
     return content[len(text[:start].encode()) : len(content) - len(text[end:].encode())]
 
 
@@ -252,7 +267,7 @@ def _parse(body: memoryview, separator: str, decimal: str, width: int, texts: se
     return arrow_csv.read_csv(pa.BufferReader(body), layout, splitting, arrow_csv.ConvertOptions(**types, **marks))
 
 
-def _rectangular(body: str, separator: str) -> tuple[memoryview, int]:
+def _rectangular(body: str, separator: str) -> tuple[str, int]:
     """Tab-separated and padded to one width. A comment becomes an empty row."""
     lines = ["" if line.startswith("# ") else line for line in body.split("\n")]
     rows = [
@@ -266,7 +281,7 @@ def _rectangular(body: str, separator: str) -> tuple[memoryview, int]:
     ]
     require_within("columns", width := max(count for count, _ in rows))
     require_within("values", width * len(rows))
-    return memoryview("".join(line + "\t" * (width - max(count, 1)) + "\n" for count, line in rows).encode()), width
+    return "".join(line + "\t" * (width - max(count, 1)) + "\n" for count, line in rows), width
 
 
 def _tidy(table: Table, header: list[str] | None) -> Table:
@@ -281,12 +296,7 @@ def _tidy(table: Table, header: list[str] | None) -> Table:
     columns = [column.without(blank) for column in table.columns] if blank.any() else table.columns
     used, names = [k for k, column in enumerate(columns) if not column.is_blank], header or []
     named = [k for k, name in enumerate(names) if name]
-    if (
-        named
-        and named[-1] + 1 == used[-1] > 1
-        and hint_of(names[0]) != "index"
-        and columns[0].distinct == (~blank).sum()
-    ):
+    if named and named[-1] + 1 == used[-1] > 1 and hint_of(names[0]) != "index" and columns[0].is_unique:
         names, named = ["", *names], [k + 1 for k in named]  # R names no column for its row names
     elif len(names) == 1 and used[-1]:
         raise InputError("Its rows have more cells than its header. Name its separator and decimal mark.")
@@ -294,7 +304,7 @@ def _tidy(table: Table, header: list[str] | None) -> Table:
         column.header = name
     span = slice(min(used + named), min(len(columns), max(used + named) + 1))
     first_rows = [(row + [""] * len(columns))[span] for row in table.first_rows]
-    return Table(columns[span], table.lines[~blank], first_rows, header is not None)
+    return Table(columns[span], table.lines[~blank] if blank.any() else table.lines, first_rows, header is not None)
 
 
 def of_frame(frame: pd.DataFrame, reading: Reading) -> Table:

@@ -141,3 +141,33 @@ def test_a_recipe_of_format_1_answers_a_new_question_by_its_fingerprint(tmp_path
     fields["data"] |= {"load": {"source": "x.csv"}, "fingerprint": data.rough_fingerprint}
     (tmp_path / "recipe.json").write_text(json.dumps(fields))
     assert values(tsviz.run_recipe(tmp_path / "recipe.json").result.data) == [[1, -999, 3]]
+
+
+def observations(slip=("", "")):
+    """Four series of nine days in two classes, with one replacement made in the first row."""
+    rows = [f"s{k},2024-01-0{day},{k + day / 8},{'rest' if k < 2 else 'run'}" for k in range(4) for day in range(1, 10)]
+    return "\n".join(["id,time,value,class", rows[0].replace(*slip), *rows[1:]])
+
+
+def test_a_slip_in_the_first_row_does_not_make_it_a_title():
+    with pytest.raises(tsviz.InputError, match=r"Row 2 has 'about 0\.125' in value"):
+        read(observations(("0.125", "about 0.125")))
+
+
+def test_a_slip_in_one_class_cell_does_not_make_a_series():
+    assert values(read(observations(("rest", "REST")))) == values(read(observations()))
+    with pytest.raises(Question):
+        read(observations(("rest", "rest.")))
+
+
+def test_a_column_with_units_in_its_cells_is_asked_about():
+    rows = "".join(f"2024-01-{day:02},{day * 1.5} kg,{day % 7 / 4}\n" for day in range(1, 30))
+    with pytest.raises(Question, match=r"'1\.5 kg' in weight"):
+        read("date,weight,cost\n" + rows)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"), [("t2,t0,t3,t1", [1.5, 3.5, 0.5, 2.5]), ("t11,t12,t1,t2", [0.5, 1.5, 2.5, 3.5])]
+)
+def test_shuffled_points_are_ordered_but_a_year_may_wrap(names, expected):
+    assert values(read(f"label,{names}\na,0.5,1.5,2.5,3.5\nb,1.5,0.5,2,4\n"))[0] == expected

@@ -70,6 +70,10 @@ def sniff(text: str, reading: Reading, archive_file: bool) -> Dialect:
         elif points >= 2 and not archive_file:
             answers = [Answer("It is data", {"header": "no"}), Answer("It is the header", {"header": "yes"})]
             raise Question(f"The row that starts {', '.join(rows[first][:4])} could be the header or data.", answers)
+    if header is not None and first < len(rows):
+        # Under the header, a full row with a number or date is no row of units, but data with a slip in it.
+        full = [k for k in range(header + 1, first) if _filled(rows[k]) >= _filled(rows[first])]
+        first = next((k for k in full if {"number", "stamp"} & set(map(_kind, _ends(rows[k])))), first)
     classes = None
     if header is not None and len(rows) > header + 2 and hint_of(rows[header][0]) in ("time", "index"):
         classes = rows[header + 1] if hint_of(rows[header + 1][0]) == "label" else None

@@ -101,7 +101,8 @@ def usual_shape(plan: Plan) -> float:
     if (width if plan.layout == "rows" else len(table)) < 2:
         return -8
     if plan.layout == "rows" and not table.has_header:
-        return 5 if table.archive_file else 2 * (len(table) < 10 * width or width > 10)
+        tallest = 10 * width if table.class_first and plan.label else width
+        return 5 if table.archive_file else 2 * (len(table) <= tallest or width > 10)
     return -3 * (plan.layout == "long" and not plan.time and width > 8)
 
 
@@ -139,12 +140,10 @@ def _as_key(plan: Plan, place: int) -> float:
         return 0 if is_plain else -2.5
     if plan.time and not in_blocks(series) and table.columns[plan.time[0]].kind == "number":
         series = pd.factorize(series[np.argsort(table.columns[plan.time[0]].numbers)])[0]
-    in_runs, comes_first = (
-        in_blocks(series) and len(table) >= 3 * (series.max() + 1),
-        place < min((*plan.values, *plan.time)),
-    )
-    if not comes_first or column.hint in ("label", "likely label"):
-        return -1 if in_runs and (column.kind == "text" or column.hint) else -4
+    in_runs = in_blocks(series) and len(table) >= 3 * (series.max() + 1)
+    if place > min((*plan.values, *plan.time)) or column.hint in ("label", "likely label"):
+        cuts_off_a_row = np.bincount(series).min() == 1  # more likely a slip in one cell than a series
+        return -1 if in_runs and not cuts_off_a_row and (column.kind == "text" or column.hint) else -4
     if not in_runs:
         return -1
     return 3 if _time_leaps(plan, place) or (not rest and (column.kind == "text" or plan.time)) else 1

@@ -23,6 +23,7 @@ from tsviz.wording import counted
 
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _CODE = re.compile(r"0\d+|\d{16,}")  # would not survive as a number
+_WITH_UNIT = re.compile(r"[+-]?\d+([.,]\d+ ?| )[^\d\s]{1,5}")
 
 
 @dataclass(eq=False)
@@ -98,6 +99,8 @@ class Column:
         codes, texts = self.words
         if np.mean([bool(re.fullmatch(STAMP, text)) for text in texts[:-1][:20]] or [False]) > 0.7:
             return "stamp"
+        if len(texts) > 12 and self.hint not in ("id", "label") and all(map(_WITH_UNIT.fullmatch, texts[:12])):
+            return "number"  # measurements, which must not be left out unasked
         sample = codes if self.parsed_words[1].any() and np.isfinite(self.parsed_words[0]).any() else slice(None)
         words, numbers = self.parsed_words[1][sample].sum(), np.count_nonzero(~np.isnan(self.parsed_words[0][sample]))
         return "number" if numbers > words else "text" if words else "empty"

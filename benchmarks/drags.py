@@ -14,6 +14,7 @@ from benchmarks.timing import Row, named_walks
 from tsviz.data.archive import on_disk
 
 TARGET = 30
+_PANEL_PIXELS = 260, 120
 # Counts the paints that showed another frame than the paint before.
 _COUNT = """() => {
     const chart = () => document.querySelector('.st-key-figure-alignments .js-plotly-plot');
@@ -31,7 +32,7 @@ _DRAWN = """([figure, live]) => {
     const chart = document.querySelector(`.st-key-figure-${figure} .js-plotly-plot`);
     const titles = [...chart.querySelectorAll(live ? '.frame > text' : '.annotation-text')];
     const drawn = live ? '.frame path[fill=none]:not([stroke-linecap])' : '.subplot path.js-line';
-    const lines = [...chart.querySelectorAll(drawn)];
+    const lines = [...chart.querySelectorAll(drawn)].filter(line => parseFloat(getComputedStyle(line).strokeWidth));
     const lift = -chart._fullLayout.yaxis._offset; // a title that wraps moves all panels down
     const strokes = lines.flatMap(line => {
         const onScreen = line.getScreenCTM(), origin = chart.getBoundingClientRect();
@@ -48,12 +49,16 @@ _DRAWN = """([figure, live]) => {
 
 
 def _inked(strokes: list[dict[str, Any]]) -> np.ndarray:
-    """A point for every half pixel along the strokes, as far as their panels show them."""
-    inked = []
+    """A point for every half pixel along the strokes, as far as their panels show them.
+
+    Longer tick labels nudge a panel, so all are brought to one size and set in a row.
+    """
+    inked, panels = [], list(dict.fromkeys(str(stroke["panel"]) for stroke in strokes))
     for stroke in strokes:
+        (low, high), place = np.array(stroke["panel"]), [2 * panels.index(str(stroke["panel"])), 0]
         for start, end in itertools.pairwise(stroke["corners"]):
-            points = np.linspace(start, end, 2 + int(2 * math.dist(start, end)))
-            inked.append(points[((points > stroke["panel"][0]) & (points < stroke["panel"][1])).all(axis=1)])
+            shares = (np.linspace(start, end, 2 + int(2 * math.dist(start, end))) - low) / (high - low)
+            inked.append((shares[((shares > 0) & (shares < 1)).all(axis=1)] + place) * _PANEL_PIXELS)
     return np.concatenate(inked)
 
 

@@ -23,6 +23,7 @@ def begin(page: str) -> None:
         st.session_state["view changed"] = False
     elif st.session_state["page"] != page:
         st.session_state["view changed"] = True
+    st.session_state["stay"] = stay() + (st.session_state.get("page") != page)
     st.session_state["page"] = page
     if destination := st.session_state.pop("go to", None):
         st.switch_page(destination, query_params=view())
@@ -30,6 +31,11 @@ def begin(page: str) -> None:
 
 def view() -> dict[str, str]:
     return st.session_state["view"]
+
+
+def stay() -> int:
+    """A number that changes when the visitor goes to another page."""
+    return st.session_state.get("stay", 0)
 
 
 def go_to(page: str) -> None:
@@ -94,7 +100,8 @@ def widget_for(
     key = f"control.{name}.{generation}"
 
     def on_change() -> None:
-        if key in st.session_state:
+        # The browser goes on sending a replaced widget's value for a moment, which Streamlit takes for a change.
+        if key in st.session_state and (known[name][0] == generation or st.session_state[key] != value):
             changed(st.session_state[key])
 
     widget(label, key=key, on_change=on_change, **_starting_at(widget, first_value, options), **options)

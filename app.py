@@ -1,11 +1,15 @@
 """Align: the first screen."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from tsviz import figures, studies
-from tsviz.ui import frames, live_alignments, pickers, pointing, runs, show, sidebar, state
+from tsviz import Dataset, figures, studies
+from tsviz.ui import drafts, frames, live_alignments, pickers, pointing, runs, show, sidebar, state
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
 
@@ -18,9 +22,23 @@ def pin(choices: sidebar.Choices, names: list[str], point: int, name: str) -> No
         state.put(anatomy=choices.slots[slot].name, explained=slot)
 
 
+def seconds_to_compare(data: Dataset, given: Mapping[str, Any]) -> float:
+    return runs.seconds_to_align(data, given["measures"])
+
+
+def pair_alone(choices: sidebar.Choices, pair: tuple[int, int]) -> None:
+    """This needs no kernel, so a fresh install has a picture while it compiles."""
+    run = runs.computed(studies.overview, choices.data.subset(np.unique(pair)), {"channel": choices.channel}, None)
+    show.figure(
+        replace(run, provisional="Provisional: the pair; its alignments still to come."), figures.series_by_class
+    )
+
+
 def side_by_side(choices: sidebar.Choices) -> None:
     data, measures, pair = choices.data, choices.measures, pickers.pair(choices)
-    run = runs.of_pairs(studies.compare, data, measures=measures, pair=pair, channel=choices.channel)
+    given = {"measures": measures, "pair": pair, "channel": choices.channel}
+    work = drafts.Work(studies.compare, data, given, seconds_to_compare, most_series=2)
+    run = drafts.refined(work, partial(show.figure, draw=figures.alignments), partial(pair_alone, choices, pair))
     length = len(run.result.pair.x)
     point = state.read_number("point", None, 0, length - 1)
     sliders = live_alignments.followed_sliders(choices, run.result, point)

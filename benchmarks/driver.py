@@ -21,6 +21,7 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _SETTLED = """charts => document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+    && ![...document.querySelectorAll('.stProgress')].some(bar => /Computing|Refining/.test(bar.textContent))
     && document.querySelectorAll('.js-plotly-plot .main-svg:first-child').length >= charts"""
 
 
@@ -44,12 +45,12 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serving(script: Path = APP, log: Any = subprocess.DEVNULL) -> Iterator[Server]:
+def serving(script: Path = APP, log: Any = subprocess.DEVNULL, **environment: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     command = [sys.executable, "-m", "streamlit", "run", str(script), *options, "--browser.gatherUsageStats=false"]
-    with subprocess.Popen(command, stdout=log, stderr=log) as process:
+    with subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment) as process:
         try:
             while not _listens(port):
                 if process.poll() is not None:
@@ -66,8 +67,13 @@ def _listens(port: int) -> bool:
 
 
 def settle(page: Page, charts: int = 1) -> None:
-    """Wait until the script has run and this many charts are drawn."""
+    """Wait until the script has run, with no draft left to refine, and this many charts are drawn."""
     page.wait_for_function(_SETTLED, arg=charts, timeout=SETTLE_MS)
+
+
+def first_picture(page: Page) -> None:
+    """Wait until some chart shows data, be it provisional."""
+    page.wait_for_selector(".js-plotly-plot .trace", state="attached", timeout=SETTLE_MS)
 
 
 def slider_track(page: Page, name: str) -> tuple[float, float, float]:

@@ -1,17 +1,25 @@
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from tsviz import figures, studies
+from tsviz import Dataset, figures, studies
 from tsviz.figures.embed import MOST_DRAWN
 from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE, Embedding
 from tsviz.studies.estimates import seconds_for_pairs
-from tsviz.ui import pointing, runs, selection, show, sidebar, state
+from tsviz.ui import drafts, pointing, runs, selection, show, sidebar, state
 from tsviz.ui.frame import open_in_align, page
 from tsviz.ui.study_controls import option
 from tsviz.wording import listed
 
 MOST_NAMED = 3
+SECONDS_A_DOT = 0.003  # for laying out a map
+
+
+def seconds_to_map(data: Dataset, given: Mapping[str, Any]) -> float:
+    dots, measures = min(len(data), given["sample"]), given["measures"]
+    return seconds_for_pairs(data, measures, dots**2 / 2) + SECONDS_A_DOT * dots * len(measures)
 
 
 def on_map(run: runs.Run[Embedding]) -> list[int]:
@@ -68,16 +76,8 @@ with page(
             if most > DEFAULT_SAMPLE
             else DEFAULT_SAMPLE
         )
-    seconds = seconds_for_pairs(data, measures, min(sample, most) ** 2 / 2)
-    run = runs.study(
-        studies.embed,
-        data,
-        measures=measures,
-        method=method,
-        sample=sample,
-        seed=choices.seed,
-        seconds=seconds,
-        **perplexity,
-    )
+    given = {"measures": measures, "method": method, "sample": sample, "seed": choices.seed, **perplexity}
+    work = drafts.Work(studies.embed, data, given, seconds_to_map, most_series=sample)
+    run = drafts.refined(work, partial(show.figure, draw=figures.maps))
     show_maps(choices, run)
     show_matrices(choices, run)

@@ -1,14 +1,39 @@
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
-from tsviz import figures, studies
+from tsviz import Dataset, figures, studies
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.studies.estimates import seconds_to_classify
-from tsviz.studies.noise import KINDS
-from tsviz.ui import pickers, runs, show, state
+from tsviz.studies.noise import KINDS, Curves
+from tsviz.ui import drafts, pickers, runs, show, sidebar, state
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
 
 CHOICES = KINDS | {"all": "All, in one grid"}
+CASES = 12  # about as many as any distortion has levels
+
+
+def seconds_to_damage(data: Dataset, given: Mapping[str, Any]) -> float:
+    return seconds_to_classify(data, given["methods"]) * CASES * given["repeats"]
+
+
+def show_curves(choices: sidebar.Choices, run: runs.Run[Curves]) -> None:
+    (kind, usual), levels = run.result.example, [level for _, level in run.result.cases]
+    level = state.read("example", usual, {str(each): each for each in levels}.__getitem__)
+    curves, example = show.side_by_side(3, 2)
+    with curves:
+        show.figure(run, figures.noise_curves, level=level)
+    if run.provisional:
+        return
+    with example:
+        caption = "What the damage looks like, at the level that is marked on the curves."
+        show.figure(run, figures.damaged_series, caption, level=level, channel=choices.channel)
+        title = f"Level of the example: {DISTORTIONS[kind].axis}"
+        state.control(st.select_slider, title, "example", level, options=levels, format_func="{:g}".format)
+
 
 with page(
     __file__, "Noise", "How each measure's 1-NN accuracy holds up as the data is damaged.", noise=False
@@ -20,34 +45,9 @@ with page(
         repeats = option(studies.noise, "repeats", 30)
         methods = [*choices.measures, *pickers.classifiers("noised")]
         test_only = option(studies.noise, "test_only")
-    study, draw = (studies.stress, figures.survival) if kind == "all" else (studies.noise, figures.noise_curves)
-    # The whole answer has one place, which is emptied first, so that none of the old one can be downloaded meanwhile.
-    progress, answer = st.container(), st.empty()
-    with progress:
-        run = runs.study(
-            study,
-            data,
-            methods=methods,
-            repeats=repeats,
-            seed=choices.seed,
-            test_only=test_only,
-            seconds=seconds_to_classify(data, methods) * 12 * repeats,
-            on_update=show.live(answer, draw),
-            **extra,
-        )
-    with answer.container():
-        if kind == "all":
-            show.figure(run, draw)
-        else:
-            curves, example = show.side_by_side(3, 2)
-            with example:
-                figure_place, levels = st.container(), [level for _, level in run.result.cases]
-                level = state.read("example", run.result.example[1], {str(each): each for each in levels}.__getitem__)
-                title = f"Level of the example: {DISTORTIONS[kind].axis}"
-                state.control(st.select_slider, title, "example", level, options=levels, format_func="{:g}".format)
-                with figure_place:
-                    caption = "What the damage looks like, at the level that is marked on the curves."
-                    show.figure(run, figures.damaged_series, caption, level=level, channel=choices.channel)
-            with curves:
-                show.figure(run, draw, level=level)
-        show.table(run.result, "distortion", height=250)
+    study = studies.stress if kind == "all" else studies.noise
+    picture = partial(show.figure, draw=figures.survival) if kind == "all" else partial(show_curves, choices)
+    given = {"methods": methods, "repeats": repeats, "seed": choices.seed, "test_only": test_only, **extra}
+    run = drafts.refined(drafts.Work(study, data, given, seconds_to_damage), picture)
+    picture(run)
+    show.table(run.result, "distortion", height=250)

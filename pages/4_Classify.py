@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from tsviz import CID, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
@@ -6,7 +8,7 @@ from tsviz.measures import labelled
 from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import list_mistakes
-from tsviz.ui import pickers, pointing, runs, show, sidebar, state, text
+from tsviz.ui import drafts, pickers, pointing, runs, show, sidebar, state, text
 from tsviz.ui.frame import open_in_align, page
 from tsviz.ui.study_controls import option
 from tsviz.wording import counted
@@ -132,9 +134,13 @@ with page(
         if len(methods) == len(chosen.measures):
             hint = "A classifier with no settings, and usually the most accurate"
             st.button("Add Vote", on_click=state.put, kwargs={"classifiers": ["vote"]}, help=hint)
-    leaderboard = runs.study(
-        studies.leaderboard, chosen.data, methods=methods, k=k, seconds=seconds_to_classify(chosen.data, methods)
+    work = drafts.Work(
+        studies.leaderboard,
+        chosen.data,
+        {"methods": methods, "k": k},
+        lambda data, given: seconds_to_classify(data, given["methods"]),
     )
+    leaderboard = drafts.refined(work, partial(show.figure, draw=figures.standings))
     show.figure(leaderboard, figures.standings)
     show.table(leaderboard.result, "leaderboard")
     text.note(

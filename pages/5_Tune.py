@@ -1,12 +1,27 @@
+from functools import partial
+
 import streamlit as st
 
 from tsviz import InputError, figures, studies
 from tsviz.classifiers.grids import Grid, varied
 from tsviz.data import archive
 from tsviz.studies.estimates import seconds_to_tune
-from tsviz.ui import runs, show, sidebar, sources, state
+from tsviz.studies.tune import Tuning
+from tsviz.ui import drafts, runs, show, sidebar, sources, state
 from tsviz.ui.frame import page
 from tsviz.ui.study_controls import option
+
+
+def show_tuning(choices: sidebar.Choices, slot: str, as_grid: bool, run: runs.Run[Tuning]) -> None:
+    st.button(
+        "Move the sliders to the best setting",
+        on_click=sidebar.move_sliders,
+        args=(slot, run.result.best),
+        type="primary",
+        disabled=bool(run.provisional) or run.result.best == choices.slots[slot],
+    )
+    show.figure(run, figures.tuning_grid if as_grid else figures.tuning_curves)
+
 
 with page(__file__, "Tune", "Accuracy against a measure's settings, judged on the training split alone.") as choices:
     slots = [slot for slot, measure in choices.slots.items() if measure.parameters()][::-1]
@@ -37,15 +52,8 @@ with page(__file__, "Tune", "Accuracy against a measure's settings, judged on th
     grid: Grid = grids[first][1] if first in grids else [first] if against == "none" else [first, against]
     # A grid varies its parameters wherever their sliders stand, and a sweep also tries the slider's value.
     measure = typed.releasing(varied(type(typed)(), grid)) if first in grids else typed
-    seconds = seconds_to_tune(datasets, measure, grid, test)
-    run = runs.study(studies.tune, datasets, measure=measure, grid=grid, test=test, seconds=seconds)
-    best = run.result.best
-    st.button(
-        "Move the sliders to the best setting",
-        on_click=sidebar.move_sliders,
-        args=(slot, best),
-        type="primary",
-        disabled=best == choices.slots[slot],
-    )
-    show.figure(run, figures.tuning_curves if against == "none" else figures.tuning_grid)
+    given = {"measure": measure, "grid": grid, "test": test}
+    work = drafts.Work(studies.tune, datasets, given, lambda data, given: seconds_to_tune(data, **given))
+    picture = partial(show_tuning, choices, slot, against != "none")
+    picture(run := drafts.refined(work, picture))
     show.table(run.result, "tuning", height=250)

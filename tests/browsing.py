@@ -35,7 +35,7 @@ def choose(page, label, option):
 
 def on_screen(page, figure, panel, x, y):
     """Where a panel draws these values, after scrolling to it."""
-    chart = page.locator(f".st-key-figure-{figure} .js-plotly-plot")
+    chart = page.locator(f".st-key-figure-{figure} .js-plotly-plot:visible")
     chart.scroll_into_view_if_needed()
     script = """(chart, [suffix, x, y]) => {
         const [across, up] = ['x', 'y'].map(side => chart._fullLayout[`${side}axis${suffix}`]);

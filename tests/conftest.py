@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import tsviz
 from benchmarks import driver
+from tsviz.studies import warm_up
 
 settings.register_profile(
     "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -27,6 +28,7 @@ def isolated(tmp_path_factory):
         patch.setenv("TSVIZ_MIRROR", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         for name in "TSVIZ_DATA", "TSVIZ_PLUGINS", "TSVIZ_CACHE_MB", "TSVIZ_THREADS":
             patch.delenv(name, raising=False)
+        patch.setattr(warm_up, "start", lambda: None)  # its thread would run on into other tests
         yield
 
 

@@ -62,8 +62,8 @@ def on_page(study, page, **view):
         while not any(button.label == "CSV" for button in app.get("download_button")) or app.subheader[1:]:
             app.run()
         return {}, app.dataframe[0].value.to_dict("records")
-    runs = [(json.loads(key[0]), result) for key, result in app.session_state["recent"].items()]
-    return [(recipe["arguments"], result.rows()) for recipe, result in runs if recipe["study"] == study][-1]
+    runs = app.session_state["tab"].caches["results"].values()
+    return [(run.recipe.arguments, run.result.rows()) for run in runs if run.recipe.study == study][-1]
 
 
 @pytest.mark.parametrize("name", REGISTRY)

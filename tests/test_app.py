@@ -2,6 +2,8 @@
 
 import base64
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -9,7 +11,8 @@ from walk import KINDS, PAGES, charts, control, open_app, walk, write_kinds
 
 import tsviz
 from tsviz import figures, studies
-from tsviz.ui import runs
+from tsviz.studies.estimates import seconds_to_classify
+from tsviz.ui import drafts, runs
 
 VIEWS = [
     *((page, {}) for page in PAGES if "Recipe" not in page),
@@ -72,14 +75,72 @@ def test_the_address_cannot_name_a_path(kinds):
         assert control(open_app("pages/7_Dataset.py", data=str(path)), "Dataset").value == "GunPoint"
 
 
-def test_long_work_asks_first_and_offers_a_sample(monkeypatch):
-    monkeypatch.setattr(runs, "PATIENCE_SECONDS", 0.002)
+def test_very_long_work_shows_a_draft_and_then_offers_a_sample(monkeypatch, gunpoint):
+    whole = seconds_to_classify(gunpoint, ["mpdtw"])
+    monkeypatch.setattr(runs, "PATIENCE_SECONDS", whole / 20)
+    monkeypatch.setattr(drafts, "AT_ONCE_SECONDS", whole / 2)
     app = open_app("pages/4_Classify.py", classifiers="", measures="mpdtw")
-    assert not charts(app)
+    assert len(charts(app)) == 1
+    assert "Provisional: a sample of 66 of the 200 series." in [each.value for each in app.markdown]
+    assert control(app, "Export").disabled
+    assert not app.get("download_button")
     assert "would take about" in app.info[0].value
     next(button for button in app.button if "Use a sample" in button.label).click().run()
     assert 2 < control(app, "Sample size").value < 200
-    assert charts(app)
+    assert app.get("download_button")
+
+
+@pytest.mark.parametrize("page", [PAGES[0], *PAGES[2:6]])
+def test_drafts_end_in_the_same_page_as_none(monkeypatch, page):
+    view = {"data": "plain", "map": "mds", "k": "19", "point": "3"}  # a sample has too few series for this k
+    at_once = open_app(page, **view)
+    monkeypatch.setattr(drafts, "AT_ONCE_SECONDS", 0.000001)
+    refined = open_app(page, **view)
+    assert not refined.exception
+    assert charts(refined) == charts(at_once) != []
+    assert refined.session_state["view"] == at_once.session_state["view"]
+
+
+def test_drafts_add_the_cheapest_method_first_and_then_more_series(gunpoint):
+    def estimate(data, given):
+        return sum({"DTW": 1, "shapeDTW": 9, "MPDTW": 4}[each.name] for each in given["methods"]) * len(data) / 1000
+
+    methods = [tsviz.ShapeDTW(), tsviz.DTW(), tsviz.MPDTW()]
+    work = drafts.Work(studies.noise, gunpoint, {"methods": methods, "repeats": 3}, estimate)
+    assert [work.describe(draft) for draft in work.drafts()] == [
+        "Provisional: a sample of 24 of the 200 series; 1 of 3 repeats; MPDTW and shapeDTW still to come.",
+        "Provisional: a sample of 24 of the 200 series; 1 of 3 repeats; shapeDTW still to come.",
+        "Provisional: a sample of 24 of the 200 series; 1 of 3 repeats.",
+        "Provisional: a sample of 66 of the 200 series; 1 of 3 repeats.",
+        "Provisional: 1 of 3 repeats.",
+    ]
+    moved = drafts.Work(
+        studies.noise, gunpoint, {"methods": [*methods[:2], tsviz.MPDTW(alpha=1)], "repeats": 3}, estimate
+    )
+    assert moved.seconds_after(work) == pytest.approx(0.8)
+
+
+def test_long_series_are_first_drawn_shorter(gunpoint):
+    work = drafts.Work(studies.compare, gunpoint, {"measures": [tsviz.DTW()]}, lambda *_: 17, most_series=2)
+    assert [work.describe(draft) for draft in work.drafts()] == ["Provisional: resampled to 30 points."]
+
+
+def test_after_the_warm_up_default_pages_need_no_further_kernel():
+    script = """
+import threading, numba.core.event, tsviz
+from tsviz import studies
+from tsviz.studies import warm_up
+
+warm_up.start()
+next(each for each in threading.enumerate() if "warm-up" in each.name).join()
+data = tsviz.load("GunPoint").sampled(100)
+with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
+    for study in studies.compare, studies.patterns, studies.leaderboard, studies.embed, studies.noise, studies.tune:
+        study(data)
+print(len(recorder.buffer), warm_up.first_screen_is_compiling())
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (ended.stdout, ended.stderr) == ("0 False\n", "")
 
 
 def test_a_random_walk_shows_no_traceback_and_no_stale_figure():

@@ -110,6 +110,16 @@ def test_noise_has_no_slider_that_moves_nothing_and_no_old_numbers_to_download(v
     assert page.get_by_role("button", name="CSV").count() == 0
 
 
+def test_a_draft_says_so_and_cannot_be_exported(site):
+    server, browser = site
+    with browser.new_page() as page:
+        page.goto(server.url("Noise", repeats=30))
+        expect(page.get_by_text("Provisional: 1 of 30 repeats.").first).to_be_visible()
+        driver.first_picture(page)
+        expect(page.get_by_role("button", name="Export")).to_be_disabled()
+        assert page.get_by_role("button", name="CSV").count() == 0
+
+
 def test_a_benchmark_stays_through_changes_a_stop_and_a_restart(visit, site, tmp_path):
     page = visit(
         "Benchmark",

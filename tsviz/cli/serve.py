@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from tsviz.cli import options
+from tsviz.studies import warm_up
 
 
 def app_script() -> Path:
@@ -61,4 +62,5 @@ def app(
         *(f"--server.{name}={value}" for name, value in chosen.items() if value),
         *streamlit_options,
     ]
+    warm_up.start()
     runpy.run_module("streamlit", run_name="__main__")

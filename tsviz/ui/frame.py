@@ -9,6 +9,7 @@ import streamlit as st
 
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
+from tsviz.studies import warm_up
 from tsviz.ui import browser, sidebar, sources, state, text, visitor
 
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
@@ -27,6 +28,7 @@ def _menu(script: Path) -> None:
 @contextmanager
 def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
     """A page without the sidebar. Gives the place for notices, and the chosen view."""
+    warm_up.start()
     icon = str(Path(__file__).with_name("icon.svg"))
     st.set_page_config(page_title=f"{title} · tsviz", page_icon=icon, layout="wide")
     state.begin(title)
@@ -67,6 +69,8 @@ def page(
             text.refuse(error)
             st.stop()
         state.write_url()
+        if warm_up.first_screen_is_compiling():  # the page may wait for a kernel without compiling it itself
+            notice.info(_COMPILING)
         yield choices
 
 

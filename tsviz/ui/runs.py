@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -18,6 +18,7 @@ from tsviz.studies.estimates import seconds_for_pairs
 from tsviz.ui import shelves, state
 
 PATIENCE_SECONDS = 30
+COMPUTING = "Computing. Changing any control stops this."
 _DISTANCES_AN_ALIGNMENT = 12  # it sweeps its table up to three times, on one core and in a narrow tile
 Outcome = TypeVar("Outcome", bound=Result)
 
@@ -26,53 +27,74 @@ Outcome = TypeVar("Outcome", bound=Result)
 class Run(Generic[Outcome]):
     result: Outcome
     recipe: Recipe
+    provisional: str = ""  # what a draft leaves out, as a sentence
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
-    """Each update of the bar is also where Streamlit can stop a run that has gone stale."""
-    place, due = st.empty(), time.monotonic() + 0.25
+def progress_bar(title: str, place: Any = None) -> Iterator[Progress]:
+    """Each update of the bar is also where Streamlit can stop a run that has gone stale.
+
+    A `place` that is given keeps the bar, for its owner to empty.
+    """
+    bar, due = place or st.empty(), time.monotonic() + 0.25
 
     def update(share: float) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + 0.1
-            place.progress(share, title)
+            bar.progress(share, title)
 
     try:
         yield update
     except Exception:  # not on Streamlit's own signal to stop
-        place.empty()
+        bar.empty()
         raise
-    place.empty()
+    if place is None:
+        bar.empty()
+
+
+def origin(data: Any) -> str:
+    return repr([each.provenance() for each in ([data] if isinstance(data, Dataset) else data)])
+
+
+def largest(data: Any) -> Dataset:
+    return data if isinstance(data, Dataset) else max(data, key=len)
+
+
+def key_of(function: Callable[..., Any], data: Any, arguments: Mapping[str, Any]) -> object:
+    return Recipe.of(function, data, dict(arguments)).to_json(), plugins.loaded_sources()
+
+
+def kept() -> MutableMapping[object, Run[Any]]:
+    """The visitor's last few results, by `key_of`."""
+    return shelves.recent("results", 6)
+
+
+def computed(
+    function: Callable[..., Outcome], data: Any, arguments: Mapping[str, Any], progress: Progress
+) -> Run[Outcome]:
+    return Run(function(data, **arguments, progress=progress), Recipe.of(function, data, dict(arguments)))
 
 
 def study(
-    function: Callable[..., Outcome],
-    data: Any,
-    *,
-    seconds: float = 0,
-    shorten: bool = False,
-    on_update: Any = None,
-    **arguments: Any,
+    function: Callable[..., Outcome], data: Any, *, seconds: float = 0, shorten: bool = False, **arguments: Any
 ) -> Run[Outcome]:
-    """The visitor's last few results are kept. `seconds` is an estimate; `shorten` says that length drives it."""
-    recipe = Recipe.of(function, data, arguments)
-    recent = shelves.recent("results", 6)
-    if (key := (recipe.to_json(), plugins.loaded_sources())) not in recent:
+    """`seconds` is an estimate; `shorten` says that length drives it."""
+    if (run := kept().get(key := key_of(function, data, arguments))) is None:
         if seconds > PATIENCE_SECONDS:
-            _ask_first(function.__name__, seconds, data if isinstance(data, Dataset) else max(data, key=len), shorten)
-        with progress_bar("Computing. Changing any control stops this.") as progress:
-            recent[key] = function(
-                data, **arguments, progress=progress, **({"on_update": on_update} if on_update else {})
-            )
-    return Run(recent[key], recipe)
+            ask_first(function.__name__, seconds, data, shorten)
+        with progress_bar(COMPUTING) as progress:
+            run = kept()[key] = computed(function, data, arguments, progress)
+    return run
+
+
+def seconds_to_align(data: Dataset, measures: list[Any], count: int = 1) -> float:
+    return seconds_for_pairs(data, measures, count * _DISTANCES_AN_ALIGNMENT)
 
 
 def of_pairs(function: Callable[..., Outcome], data: Dataset, count: int = 1, **arguments: Any) -> Run[Outcome]:
     """A study that makes about `count` alignments under each measure."""
-    measures = arguments.get("measures") or [arguments["measure"]]
-    seconds = seconds_for_pairs(data, measures, count * _DISTANCES_AN_ALIGNMENT)
+    seconds = seconds_to_align(data, arguments.get("measures") or [arguments["measure"]], count)
     return study(function, data, seconds=seconds, shorten=True, **arguments)
 
 
@@ -83,13 +105,15 @@ def _duration(seconds: float) -> str:
     return f"{seconds:.0f} seconds"
 
 
-def _ask_first(what: str, seconds: float, data: Dataset, shorten: bool) -> None:
-    allowed = st.session_state.setdefault("allowed", {})
+def ask_first(what: str, seconds: float, sources: Any, shorten: bool, place: Any = st) -> None:
+    """Ends the page with a question, unless the visitor has agreed to this much work."""
+    allowed, data = st.session_state.setdefault("allowed", {}), largest(sources)
     if seconds <= allowed.get((what, data.name), PATIENCE_SECONDS):
         return
     share = math.sqrt(PATIENCE_SECONDS / 3 / seconds)
-    st.info(f"This would take about {_duration(seconds)}.")
-    with st.container(horizontal=True):
+    question = place.container()
+    question.info(f"This would take about {_duration(seconds)}.")
+    with question.container(horizontal=True):
         if shorten or len(data) * share < 12:
             length = max(24, int(data.collection.lengths.mean() * share))
             st.button(f"Resample to {length:,} points", type="primary", on_click=state.put, kwargs={"resample": length})

@@ -1,7 +1,5 @@
 """Figures and tables on a page, each with its way out."""
 
-import itertools
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -42,19 +40,30 @@ def figure(
     """The figure under its caption, by default the result's sentence.
 
     A page that draws one kind of figure twice gives the second its own `name`. `follows` are the sliders that the
-    page sends frames for, and `layout` holds Plotly's settings for the pointer.
+    page sends frames for, and `layout` holds Plotly's settings for the pointer. A draft says what it leaves out, and
+    has no export.
     """
     drawn, recipe = draw(run.result, **options), run.recipe.drawn_as(draw, options)
+    if run.provisional:
+        with _heading(run.provisional, recipe.figure):
+            st.button("Export", disabled=True, help="Once the figure is final", key=f"no export.{recipe.figure}")
+        plot(drawn, f"draft.{recipe.figure}")
+        return
     layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": frames.shown_by(follows or [])}}
     drawn_figure(drawn, recipe, run.result.sentence() if caption is None else caption, name or recipe.figure, **layout)
 
 
+def _heading(caption: str, name: str) -> Any:
+    """Writes a figure's caption, and gives the place beside it."""
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    with row.container(width="stretch", key=f"caption.{name}"):
+        text.say(caption)
+    return row.container(width="content")
+
+
 def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, name: str, **layout: Any) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        with st.container(width="stretch", key=f"caption.{name}"):
-            text.say(caption)
-        with st.container(width="content"):
-            export_menu(drawn, recipe, name)
+    with _heading(caption, name):
+        export_menu(drawn, recipe, name)
     plot(drawn, f"figure.{name}", **layout)
 
 
@@ -96,16 +105,3 @@ def _formats(rows: list[Row]) -> dict[str, Any]:
         for name in (rows[0] if rows else ())
         if (sizes := [abs(row[name]) for row in rows if isinstance(row[name], float) and row[name]])
     }
-
-
-def live(place: Any, draw: Callable[..., go.Figure]) -> Callable[[Any], None]:
-    """Draws a result while it fills in, a few times a second."""
-    due, updates = time.monotonic() + 0.3, itertools.count()
-
-    def update(result: Any) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            plot(draw(result), f"live.{next(updates)}", place)
-            due = time.monotonic() + 0.5
-
-    return update

@@ -1,12 +1,14 @@
 """Distance matrices."""
 
 from collections import deque
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from tsviz.compute.tiling import Job, Part, run_parts
 from tsviz.engine.batch import Wanted, scatter
+from tsviz.engine.layout import TILES
 from tsviz.errors import InputError, within_memory
 from tsviz.progress import Progress
 
@@ -19,34 +21,56 @@ def pairwise(
     Y: Any = None,
     measure: Any = None,
     *,
+    dtype: Any = "float64",
     time_axis: int | None = None,
     progress: Progress = None,
     threads: int | None = None,
 ) -> np.ndarray:
-    """The distance from each series of X to each of Y, or of X itself when Y is None."""
+    """The distance from each series of X to each of Y, or of X itself when Y is None.
+
+    With dtype="float32" it is about twice as fast, and right to about five digits.
+    """
     if measure is None:
         raise InputError(
             "pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself."
         )
-    job = Job.of(X, Y, measure, time_axis)
+    job, dtype = Job.of(X, Y, measure, time_axis), _precision(dtype)
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
         raise InputError(
             f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. "
             "Use tsviz.nearest, or a sample."
         )
-    return job.cached("matrix", shape[0] * shape[1], lambda: [fill_matrix(job, progress, threads)])[0]
+    return job.cached(("matrix", dtype), shape[0] * shape[1], lambda: [fill_matrix(job, progress, threads, dtype)])[0]
 
 
-def fill_matrix(job: Job, progress: Progress, threads: int | None) -> np.ndarray:
-    out, mirrored = np.empty((len(job.queries), len(job.candidates))), job.within and job.measure.symmetric
+def _precision(dtype: Any) -> str:
+    with suppress(TypeError):
+        if (name := np.dtype(dtype).name) in TILES:
+            return name
+    raise InputError(f'dtype must be "float64" or "float32", not {dtype!r}.')
+
+
+def _require_float32(distances: np.ndarray) -> None:
+    """The others would silently become 0 or infinity."""
+    limits = np.finfo(np.float32)
+    outside = distances[(distances > limits.max) | (distances < limits.tiny)]
+    if ((outside > 0) & (outside < np.inf)).any():
+        raise InputError("Some distances are too large or small for float32. Use float64, or normalise the series.")
+
+
+def fill_matrix(job: Job, progress: Progress, threads: int | None, dtype: str = "float64") -> np.ndarray:
+    out, mirrored = np.empty((len(job.queries), len(job.candidates)), dtype), job.within and job.measure.symmetric
 
     def fill(part: Part) -> None:
-        distances = part.panel.scorer()(job.queries.take(part.rows), Wanted(part.from_column if mirrored else None))
+        wanted = Wanted(part.from_column if mirrored else None, dtype=dtype)
+        distances = part.panel.scorer()(job.queries.take(part.rows), wanted)
+        if dtype == "float32":
+            _require_float32(distances)
         from_column = part.from_column if mirrored else -len(part.rows)
         scatter(np.ascontiguousarray(distances), part.rows, part.columns, from_column, mirrored, out)
 
     # Series of like length share a block, so that few lanes idle.
     rows, columns = (np.argsort(each.lengths, kind="stable") for each in (job.queries, job.candidates))
-    deque(run_parts(job, (rows, columns), fill, progress, threads, upper_half=mirrored), maxlen=0)
+    deque(run_parts(job, (rows, columns), fill, progress, threads, dtype=dtype, upper_half=mirrored), maxlen=0)
     return out

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsviz.compute.tiling import Job, Part, run_parts
 from tsviz.engine.batch import Wanted
-from tsviz.engine.layout import WIDE
+from tsviz.engine.layout import TILES
 from tsviz.engine.lockstep import distances_to_ranges
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.progress import Progress
@@ -88,7 +88,7 @@ def sketch(series: Collection) -> np.ndarray:
 
 def _alike_together(sketches: np.ndarray, members: np.ndarray) -> np.ndarray:
     """Order series so that those in one block resemble each other, and so are all pruned at once."""
-    width = len(WIDE[1])
+    width = TILES["float32"].width
     if len(members) <= width:
         return members
     points = sketches[members]
@@ -132,7 +132,8 @@ def search(
         return part.rows, part.columns[order][best], np.take_along_axis(scores, best, 1)
 
     orders = np.argsort(job.queries.lengths, kind="stable"), columns
-    for rows, *found in run_parts(job, orders, find, progress, threads, one_by_one=floors is not None):
+    dtype = "float32" if guess else "float64"
+    for rows, *found in run_parts(job, orders, find, progress, threads, dtype=dtype, one_by_one=floors is not None):
         both = np.hstack((indices[rows], found[0])), np.hstack((distances[rows], found[1]))
         best = np.lexsort(both)[:, :k]
         indices[rows], distances[rows] = (np.take_along_axis(each, best, 1) for each in both)

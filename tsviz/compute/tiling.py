@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from tsviz.compute import cache
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.conversion import as_collection
-from tsviz.engine.layout import TOO_FEW_FOR_WIDE, WIDE
+from tsviz.engine.layout import TILES, Tiles
 from tsviz.measures import Measure, as_measure
 from tsviz.measures.base import Scorer
 from tsviz.progress import Progress
@@ -26,8 +27,10 @@ _PANEL_SERIES = 2048
 _WORTH_A_THREAD = 5e6
 _WORTH_CACHING = 5e7
 _PAIR_OVERHEAD = 30
+_LENGTH_RATIO = 4  # within one class of lengths
 
 Result = TypeVar("Result")
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,10 @@ class Job:
 
     @property
     def pair_work(self) -> float:
-        n, m = (each.offsets[-1] / len(each) for each in (self.queries, self.candidates))
+        return self.work_at(*(each.offsets[-1] / len(each) for each in (self.queries, self.candidates)))
+
+    def work_at(self, n: float, m: float) -> float:
+        """Of one pair of these lengths."""
         return self.measure.work(n, m) * self.queries.channels + _PAIR_OVERHEAD
 
     @property
@@ -90,10 +96,55 @@ class Part:
     panel: _Panel
 
 
-def _cuts(count: int, most: float, multiple: int = 1) -> list[tuple[int, int]]:
-    pieces = math.ceil(count / max(1, int(most)))
-    size = math.ceil(count / pieces / multiple) * multiple
-    return [(start, min(count, start + size)) for start in range(0, count, size)]
+def _cuts(start: int, stop: int, most: float, multiple: int = 1) -> list[Span]:
+    pieces = math.ceil((stop - start) / max(1, int(most)))
+    size = math.ceil((stop - start) / pieces / multiple) * multiple
+    return [(first, min(stop, first + size)) for first in range(start, stop, size)]
+
+
+def _length_classes(lengths: np.ndarray) -> list[Span]:
+    """Runs of these rising lengths that are cut to one size, so that one long series does not shrink all parts."""
+    starts = [0]
+    while starts[-1] < len(lengths):
+        starts.append(int(np.searchsorted(lengths, _LENGTH_RATIO * lengths[starts[-1]], "right")))
+    return list(pairwise(starts))
+
+
+def _room(job: Job, lengths: np.ndarray) -> float:
+    """For how many series of these lengths the features may be held at once."""
+    return _PANEL_NUMBERS / (job.queries.channels * job.measure.planes() * lengths[-1])
+
+
+def _panels(job: Job, lengths: np.ndarray, span: Span, tiles: Tiles, threads: int) -> list[Span]:
+    lengths, width = lengths[slice(*span)], tiles.width
+    room, affordable = _room(job, lengths), PART_WORK / job.work_at(job.queries.lengths.mean(), lengths.mean())
+    size = min(_PANEL_SERIES, max(room, min(width, 8 * room)), max(affordable, min(width, 20 * affordable)))
+    if len(job.queries) < 4 * threads:  # too few queries to share out, so the threads share the candidates
+        size = min(size, max(width, math.ceil(len(lengths) / threads)))
+    panels = _cuts(*span, size, width if size >= width else 1)
+    left, right = panels[-1]
+    if len(lengths) < 3 * width and 0 < (spare := (right - left) % width) <= tiles.too_few_for_wide < right - left:
+        panels[-1:] = (left, right - spare), (right - spare, right)  # or a large share of all lanes would idle
+    return panels
+
+
+def _layout(
+    job: Job, orders: tuple[np.ndarray, np.ndarray], tiles: Tiles, threads: int, upper_half: bool
+) -> Iterator[tuple[Span, list[Span]]]:
+    """Each panel of columns, with the chunks of rows that are scored against it."""
+    row_lengths, column_lengths = job.queries.lengths[orders[0]], job.candidates.lengths[orders[1]]
+    turns = min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
+    shares = 1 if threads == 1 else threads * turns
+    for span in _length_classes(column_lengths):
+        panels, chunks = _panels(job, column_lengths, span, tiles, threads), []
+        size, length = panels[0][1] - panels[0][0], column_lengths[slice(*span)].mean()
+        for top, bottom in _length_classes(row_lengths):
+            lengths = row_lengths[top:bottom]
+            affordable = min(_PART_ENTRIES, PART_WORK / job.work_at(lengths.mean(), length)) / size
+            share = math.ceil(len(lengths) * len(panels) / shares)
+            chunks += _cuts(top, bottom, min(_room(job, lengths), affordable, share))
+        for panel in panels:
+            yield panel, [chunk for chunk in chunks if not upper_half or chunk[0] < panel[1]]
 
 
 def run_parts(
@@ -103,51 +154,22 @@ def run_parts(
     progress: Progress,
     threads: int | None,
     *,
+    dtype: str,
     upper_half: bool = False,
     one_by_one: bool = False,
 ) -> Iterator[Result]:
-    """Apply `function` to parts that cover the matrix, whose rows and columns are taken in `orders`."""
+    """Apply `function` to parts that cover the matrix. `orders` take its rows and columns by rising length."""
     rows, columns = orders
     threads = thread_count(threads) if job.is_worth_threads and job.measure.thread_safe else 1
-    width, pair_work = len(WIDE[1]), job.pair_work
-    query_room, panel_room = (
-        _PANEL_NUMBERS / (each.channels * job.measure.planes() * each.lengths.max())
-        for each in (job.queries, job.candidates)
-    )
-    panel_size = min(
-        _PANEL_SERIES,
-        max(panel_room, min(width, 8 * panel_room)),
-        max(PART_WORK / pair_work, min(width, 20 * PART_WORK / pair_work)),
-    )
-    if len(rows) < 4 * threads:  # too few queries to share out, so the threads share the candidates
-        panel_size = min(panel_size, max(width, math.ceil(len(columns) / threads)))
-    panels = _cuts(len(columns), panel_size, width if panel_size >= width else 1)
-    left, right = panels[-1]
-    if right < 3 * width and 0 < (spare := (right - left) % width) <= TOO_FEW_FOR_WIDE < right - left:
-        panels[-1:] = (left, right - spare), (right - spare, right)  # or a large share of all lanes would idle
-    panel_size = panels[0][1]
-    shares = (
-        1 if threads == 1 else threads * min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
-    )
-    chunk_size = min(
-        query_room,
-        _PART_ENTRIES / panel_size,
-        PART_WORK / pair_work / panel_size,
-        math.ceil(len(rows) * len(panels) / shares),
-    )
-    chunks = _cuts(len(rows), chunk_size)
+    layout = list(_layout(job, orders, TILES[dtype], threads, upper_half))
 
     def parts() -> Iterator[Part]:
-        for left, right in panels:
+        for (left, right), chunks in layout:
             members = columns[left:right]
             panel = _Panel(lambda members=members: job.measure.against(job.candidates.take(members), one_by_one))  # type: ignore[misc]
-            yield from (
-                Part(rows[top:bottom], members, top - left, panel)
-                for top, bottom in chunks
-                if not upper_half or top < right
-            )
+            yield from (Part(rows[top:bottom], members, top - left, panel) for top, bottom in chunks)
 
-    count = sum(1 for _, right in panels for top, _ in chunks if not upper_half or top < right)
+    count = sum(len(chunks) for _, chunks in layout)
     with closing(run_tasks(function, parts(), threads)) as results:
         for done, result in enumerate(results, 1):
             yield result

@@ -8,9 +8,7 @@ import numpy as np
 from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import size_of, zeros
 from tsviz.engine.layout import (
-    SOLO,
-    TOO_FEW_FOR_WIDE,
-    WIDE,
+    TILES,
     Features,
     aligned,
     arrange,
@@ -30,7 +28,12 @@ class Wanted(NamedTuple):
     cutoffs: np.ndarray | None = None  # (queries,): nothing above these
     guesses: np.ndarray | None = None  # (queries, series): low where a series is likely to be near
     floors: np.ndarray | None = None  # (queries, series): lower bounds
-    barred: np.ndarray | None = None  # (queries, series): pairs that may not count as neighbours
+    barred: np.ndarray | None = None  # (queries, series): pairs that are not needed at all
+    dtype: str = "float64"  # with "float32", about five digits of each entry are enough
+
+    def unpruned(self) -> "Wanted":
+        """What a measure asks of its parts, whose nearest are not its own."""
+        return Wanted(self.from_column, dtype=self.dtype)
 
 
 class _Blocks(NamedTuple):
@@ -48,7 +51,8 @@ class Candidates:
     def __init__(self, features: Features, one_by_one: bool = False) -> None:
         lengths = np.diff(features.offsets)
         self.count = len(lengths)
-        self.shape = SOLO if one_by_one or self.count <= TOO_FEW_FOR_WIDE else WIDE
+        tiles = TILES[features.values.dtype.name]
+        self.shape = tiles.solo if one_by_one or self.count <= tiles.too_few_for_wide else tiles.wide
         rows, self.width = map(len, self.shape)
         self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(
             -1, self.width
@@ -59,8 +63,12 @@ class Candidates:
         self.blocks = _Blocks(values, words, starts, lengths, len(features.values), len(features.words))
         _arrange_blocks(self.shape, features, self.members, self.blocks)
 
-    def score(self, rule: Any, window: float, lead: int, queries: Features, wanted: Wanted) -> np.ndarray:
+    def score(
+        self, rule: Any, window: float, lead: int, queries: Features, wanted: Wanted, slack: np.ndarray | None = None
+    ) -> np.ndarray:
+        """With `slack`, a row for each query, entries that `widened` cannot tell from the wanted are kept too."""
         count = len(queries.offsets) - 1
+        slack = np.zeros((count, 3)) if slack is None else slack
         floors, order = np.empty((0, 0)), np.empty((0, 0), np.intp)
         if (likely := wanted.guesses if wanted.floors is None else wanted.floors) is not None:
             least = np.minimum.reduceat(likely, self.members[:, 0], axis=1)
@@ -77,7 +85,7 @@ class Candidates:
             lead,
             queries,
             self.blocks,
-            (from_column, wanted.nearest, cutoffs, order, floors, barred),
+            (from_column, wanted.nearest, cutoffs, order, floors, barred, slack),
             out,
         )
         return out
@@ -128,29 +136,53 @@ def _same(first: Any, second: Any, count: int) -> bool:
     return differences == 0
 
 
+@inline
+def _all_set(flags: Any, count: int) -> bool:
+    total = 0
+    for k in range(count):
+        total += flags[k]
+    return total == count
+
+
+def widened(cost: Any, slack: Any) -> Any:
+    """`cost` with the most that rounding can add. `slack` is a share, a term under the root, and a plain term."""
+    return (1 + slack[0]) * (cost + slack[1] * (2 * np.sqrt(cost) + slack[1]) + slack[2])
+
+
+_finitely_widened = inline(widened)
+
+
+@inline
+def _widened(cost: float, slack: Any) -> float:
+    return _finitely_widened(cost, slack) if cost < math.inf else cost
+
+
 @kernel
 def _score(
     shape: Any, rule: Any, window: float, lead: int, queries: Features, blocks: _Blocks, wanted: Any, out: np.ndarray
 ) -> None:
     tile = zeros(shape)
     width = size_of(tile)[1]
-    from_column, nearest, cutoffs, order, floors, barred = wanted
+    from_column, nearest, cutoffs, order, floors, barred, slack = wanted
     offsets, block_count = queries.offsets, len(blocks.lengths)
     longest_query, longest = 0, _longest(address(blocks.lengths), block_count * width)
     for query in range(len(out)):
         longest_query = max(longest_query, offsets[query + 1] - offsets[query])
     size = plane_size(tile, longest_query, 1)
-    x_values, x_words = np.zeros(size * blocks.features), np.zeros(size * blocks.planes, np.int32)
-    row_room, room = np.zeros(plane_size(tile, longest, width) + 16), np.zeros(band_room(tile, longest_query, longest))
+    dtype = queries.values.dtype
+    x_values, x_words = np.zeros(size * blocks.features, dtype), np.zeros(size * blocks.planes, np.int32)
+    row_room = np.zeros(plane_size(tile, longest, width) + 16, dtype)
+    room = np.zeros(band_room(tile, longest_query, longest), dtype)
     best = np.zeros(nearest + 1)
     x = query_planes(tile, address(x_values), address(x_words), longest_query)
     banded = address(blocks.lengths)
     band = make_band(tile, rule, window, lead, offsets[1] - offsets[0], banded, aligned(room))
     for query in range(len(out)):
-        n, cutoff = offsets[query + 1] - offsets[query], cutoffs[query]
+        n, leeway = offsets[query + 1] - offsets[query], ahead(address(slack), 3 * query)
+        cutoff = _widened(cutoffs[query], leeway)
         arrange(queries.values, queries.words, offsets[query], n, x, 0, 1)
         for place in range(nearest):
-            best[place] = cutoff
+            best[place] = cutoffs[query]
         for turn in range(block_count):
             block = order[query, turn] if len(order) else turn
             lengths, results = (
@@ -159,6 +191,8 @@ def _score(
             )
             lanes = min(width, out.shape[1] - block * width)
             needed = (block + 1) * width > from_column + query and not (len(floors) and floors[query, block] > cutoff)
+            bars = ahead(address(barred), query * out.shape[1] + block * width)
+            needed = needed and not (len(barred) and _all_set(bars, lanes))
             row = aligned(row_room)
             if needed:
                 if n != band.n or not _same(lengths, banded, width):
@@ -168,11 +202,14 @@ def _score(
                 needed = sweep(tile, rule, table, row, cutoff)
             for lane in range(lanes):
                 value = row[(lengths[lane] - 1) * width + lane] if needed else math.inf
-                results[lane] = value if value <= cutoff else math.inf
-                if nearest and value < cutoff and not (len(barred) and barred[query, block * width + lane]):
+                counts = value <= cutoff and not (len(barred) and bars[lane])
+                results[lane] = value if counts else math.inf
+                if nearest and counts:
                     _insert(address(best), nearest, value)
-            if nearest:
-                cutoff = best[nearest - 1]
+                    cutoff = _widened(best[nearest - 1], leeway)
+        results = ahead(address(out), query * out.shape[1])
+        for column in range(out.shape[1] if nearest else 0):
+            results[column] = results[column] if results[column] <= cutoff else math.inf
     keep_alive((x_values, x_words, row_room, room, best))
 
 

@@ -9,15 +9,22 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-_PROCESSOR = cpu_target.target_context.codegen().magic_tuple()[2]
-AVX512, VNNI = "+avx512f" in _PROCESSOR, "+avx512vnni" in _PROCESSOR
-_ELEMENTS = {types.float64: ir.DoubleType(), types.int32: ir.IntType(32), types.boolean: ir.IntType(1)}
+INSTRUCTIONS = frozenset(cpu_target.target_context.codegen().magic_tuple()[2].split(","))
+AVX512 = "+avx512f" in INSTRUCTIONS
+_ELEMENTS = {
+    types.float64: ir.DoubleType(),
+    types.float32: ir.FloatType(),
+    types.int32: ir.IntType(32),
+    types.boolean: ir.IntType(1),
+}
+Shape = tuple[tuple[Any, ...], tuple[Any, ...]]
 
 
 class Lanes(types.Type):
@@ -52,7 +59,8 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> 
 def _llvm(name: str) -> Callable[..., Any]:
     def emit(builder: Any, value: Any) -> Any:
         signature = ir.FunctionType(value.type, [value.type])
-        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{value.type.count}f64")
+        suffix = f"v{value.type.count}{value.type.element.intrinsic_name}"
+        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
         return builder.call(function, [value])
 
     return emit
@@ -72,22 +80,21 @@ def _binary(function: Any, on_floats: Any, on_integers: Any = None, gives: Any =
         a, b = (
             _spread(context, builder, value, kind, lanes) for value, kind in zip(values, signature.args, strict=True)
         )
-        return (on_floats if lanes.dtype == types.float64 else on_integers)(builder, a, b)
+        return (on_integers if lanes.dtype == types.int32 else on_floats)(builder, a, b)
 
     for kinds in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
         lower_builtin(function, *kinds)(lower)
 
 
-def _unary(function: Any, emit: Any, gives: Any = types.float64) -> None:
-    type_callable(function)(lambda _context: lambda a: a.of(gives) if isinstance(a, Lanes) else None)
+def _unary(function: Any, emit: Any) -> None:
+    type_callable(function)(lambda _context: lambda a: a if isinstance(a, Lanes) else None)
     lower_builtin(function, Lanes)(lambda _context, builder, _signature, values: emit(builder, *values))
 
 
 # "contract" fuses a multiply and an add; nothing is reordered, so every tile shape gives the same bits.
 _binary(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"]), ir.IRBuilder.add)
-_binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]), ir.IRBuilder.mul)
-_binary(operator.sub, ir.IRBuilder.fsub, ir.IRBuilder.sub)
-_binary(operator.rshift, None, ir.IRBuilder.ashr)
+_binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
+_binary(operator.sub, ir.IRBuilder.fsub)
 _binary(operator.le, lambda builder, a, b: builder.fcmp_ordered("<=", a, b), gives=types.boolean)
 _binary(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _binary(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
@@ -97,13 +104,13 @@ _unary(math.sqrt, _llvm("sqrt"))
 
 @intrinsic
 def zeros(_: Any, shape: Any) -> Any:
-    """A tile of zeros. `shape` comes from `tile_shape`: its type, not its value, holds the size."""
-    lanes = Lanes(types.float64, shape[0].count, shape[1].count)
+    """A tile of zeros. `shape` comes from `tile_shape`: its type, not its value, holds the size and precision."""
+    lanes = Lanes(shape[0].dtype, shape[0].count, shape[1].count)
     return lanes(shape), lambda *_: ir.Constant(lanes.vector, None)
 
 
-def tile_shape(rows: int, width: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    return (0,) * rows, (0,) * width
+def tile_shape(rows: int, width: int, dtype: Any = np.float64) -> Shape:
+    return (dtype(0),) * rows, (dtype(0),) * width
 
 
 @intrinsic
@@ -124,14 +131,13 @@ def fill(_: Any, tile: Lanes, number: Any) -> Any:
 
 
 @intrinsic
-def to_float(_: Any, lanes: Lanes) -> Any:
-    floats = lanes.of(types.float64)
-    return floats(lanes), lambda _context, builder, _, values: builder.sitofp(values[0], floats.vector)
+def to_float(_: Any, tile: Lanes, integers: Lanes) -> Any:
+    return tile(tile, integers), lambda _context, builder, _, values: builder.sitofp(values[1], tile.vector)
 
 
 @intrinsic
 def where(_: Any, mask: Lanes, chosen: Any, other: Any) -> Any:
-    floats = mask.of(types.float64)
+    floats = chosen if isinstance(chosen, Lanes) else other
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         sides = (
@@ -156,24 +162,3 @@ def first_lane(_: Any, lanes: Lanes) -> Any:
     return lanes.dtype(lanes), lambda _context, builder, _, values: builder.extract_element(
         values[0], ir.IntType(32)(0)
     )
-
-
-@intrinsic
-def add_byte_products(_: Any, total: Lanes, _unsigned: Lanes, _signed: Lanes) -> Any:
-    """To each lane, add the products of four unsigned and four signed bytes. Only for processors with VNNI."""
-
-    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
-        register = ir.VectorType(ir.IntType(32), 16)
-        instruction = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(register, [register] * 3), "llvm.x86.avx512.vpdpbusd.512"
-        )
-        parts = []
-        for first in range(0, total.size, 16):
-            picks = [(first + lane) % total.size for lane in range(16)]
-            parts.append(builder.call(instruction, [shuffle(builder, each, each, picks) for each in values]))
-        while len(parts) > 1:
-            both = list(range(2 * parts[0].type.count))
-            parts = [shuffle(builder, low, high, both) for low, high in zip(parts[::2], parts[1::2], strict=True)]
-        return shuffle(builder, parts[0], parts[0], list(range(total.size)))
-
-    return total(total, total, total), emit

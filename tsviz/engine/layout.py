@@ -5,13 +5,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsviz.engine.jit import inline
-from tsviz.engine.lanes import AVX512, size_of, tile_shape
+from tsviz.engine.lanes import AVX512, Shape, size_of, tile_shape
 from tsviz.engine.memory import address, ahead
 
-# Enough independent lanes to hide the latency of a step, and few enough to stay in registers.
-WIDE = tile_shape(4, 16) if AVX512 else tile_shape(4, 4)
-SOLO = tile_shape(32, 1) if AVX512 else tile_shape(16, 1)
-TOO_FEW_FOR_WIDE = len(WIDE[1]) // 3  # so few series are faster one by one
+
+class Tiles(NamedTuple):
+    """Enough independent lanes to hide the latency of a step, and few enough to stay in registers."""
+
+    wide: Shape
+    solo: Shape
+
+    @property
+    def width(self) -> int:
+        return len(self.wide[1])
+
+    @property
+    def too_few_for_wide(self) -> int:
+        """So few series are faster one by one."""
+        return self.width // 3
+
+
+def _tiles(dtype: Any, rows: int, width: int, solo_rows: int) -> Tiles:
+    return Tiles(tile_shape(rows, width, dtype), tile_shape(solo_rows, 1, dtype))
+
+
+TILES = {
+    "float64": _tiles(np.float64, 4, 16, 32) if AVX512 else _tiles(np.float64, 4, 4, 16),
+    "float32": _tiles(np.float32, 8, 16, 64) if AVX512 else _tiles(np.float32, 4, 8, 32),
+}
+WIDE, SOLO = TILES["float64"]
 
 NO_WORDS = np.empty((0, 0), np.int32)
 
@@ -19,7 +41,7 @@ NO_WORDS = np.empty((0, 0), np.int32)
 class Features(NamedTuple):
     """What a rule reads, for series laid end to end: series s is `offsets[s]:offsets[s + 1]`."""
 
-    values: np.ndarray  # (features, points) float64
+    values: np.ndarray  # (features, points), float64 or float32
     words: np.ndarray  # (planes, points) int32: packed symbols, or NO_WORDS
     offsets: np.ndarray
 

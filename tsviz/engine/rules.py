@@ -2,7 +2,7 @@
 
 `step` gives a cell's accumulated cost from its three predecessors. `cell.x[k]` and `cell.y[k]` are
 feature k of the two points. No step may lower the cost, since pruning relies on that. A rule with
-a `weight` finds its value for the cell in `cell.weight[0]`.
+a `weight` finds its value for the cell in `cell.weight[0]`. One with a `rounding` may run in float32.
 """
 
 import math
@@ -14,6 +14,13 @@ from numba.extending import overload, overload_method
 from tsviz.engine.jit import INLINE, inline
 from tsviz.engine.lanes import fill, to_float, where
 from tsviz.engine.symbols import symbol_distance
+
+
+class Rounding(NamedTuple):
+    """How an error in the features reaches a rule's cost."""
+
+    compared: int | None = None  # so many leading features, or all, are only ever subtracted from each other
+    squares: float | None = None  # the greatest weight of a squared difference; None if differences count as they are
 
 
 @inline
@@ -42,6 +49,9 @@ class Warp(NamedTuple):
 
     unused: float = 0.0  # numba cannot tell empty named tuples apart
 
+    def rounding(self) -> Rounding:
+        return Rounding(squares=1.0)
+
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return _add_squares(min(min(diagonal, up), left), cell)
 
@@ -50,6 +60,9 @@ class RootedWarp(NamedTuple):
     """DTW on the Euclidean distance between descriptors."""
 
     unused: float = 0.0
+
+    def rounding(self) -> Rounding:
+        return Rounding()
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return math.sqrt(_add_squares(fill(up, 0.0), cell)) + min(min(diagonal, up), left)
@@ -61,8 +74,11 @@ class PatternWarp(NamedTuple):
     alpha: float
     value_weight: float
 
+    def rounding(self) -> Rounding:
+        return Rounding(squares=self.value_weight)
+
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        shape = to_float(symbol_distance(cell.x_words, cell.y_words, cell.words))
+        shape = to_float(up, symbol_distance(cell.x_words, cell.y_words, cell.words))
         return _add_weighted_squares(shape * self.alpha + min(min(diagonal, up), left), self.value_weight, cell)
 
 
@@ -72,12 +88,18 @@ class WeightedWarp(NamedTuple):
     def weight(self, offset: int, longest: int) -> float:
         return 1.0 / (1.0 + math.exp(-self.g * (offset - longest / 2)))
 
+    def rounding(self) -> Rounding:
+        return Rounding(squares=1.0)
+
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return _add_weighted_squares(min(min(diagonal, up), left), cell.weight[0], cell)
 
 
 class AmercedWarp(NamedTuple):
     penalty: float
+
+    def rounding(self) -> Rounding:
+        return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return _add_squares(min(diagonal, min(up, left) + self.penalty), cell)
@@ -87,6 +109,9 @@ class MoveSplitMerge(NamedTuple):
     """Features: the value, the sign of its last change, and c plus that change's size."""
 
     c: float
+
+    def rounding(self) -> Rounding:
+        return Rounding(compared=1)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         gap = cell.x[0] - cell.y[0]
@@ -103,6 +128,9 @@ class TimeWarpEdit(NamedTuple):
     def weight(self, offset: int, longest: int) -> float:
         return 2.0 * self.stiffness * offset
 
+    def rounding(self) -> Rounding:
+        return Rounding(compared=2)
+
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         match = abs(cell.x[0] - cell.y[0]) + abs(cell.x[1] - cell.y[1]) + cell.weight[0]
         return min(min(diagonal + match, up + cell.x[2]), left + cell.y[2])
@@ -112,6 +140,9 @@ class RealPenalty(NamedTuple):
     """Features: the value, and the cost of matching it with a gap."""
 
     unused: float = 0.0
+
+    def rounding(self) -> Rounding:
+        return Rounding(compared=1)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return min(min(diagonal + abs(cell.x[0] - cell.y[0]), up + cell.x[1]), left + cell.y[1])

@@ -3,20 +3,17 @@
 Four symbols make a 32-bit word, and each word has a partner. The squared distance between two
 points' symbols comes from their norms and from the products of one's words with the other's partners.
 
-With VNNI, which multiplies bytes, a word holds its symbols plus 3, and the partner -2 times those.
-Without, the symbols are base-256 digits, forwards in the word and backwards in the partner, so that
-the top digit of a plain product is their dot product. Three such products add up without overflow.
+A word's bytes are its symbols plus 3, and the partner's are -2 times those.
 """
 
 from typing import Any
 
 import numpy as np
 
+from tsviz.engine.byte_products import add_byte_products
 from tsviz.engine.jit import inline, kernel
-from tsviz.engine.lanes import VNNI, add_byte_products
 
 _GROUP = 12
-_HALF_DIGIT = 1 << 23  # rounds away what the lower, signed digits borrowed from the top one
 
 
 @kernel
@@ -44,22 +41,17 @@ def pack_words(codes: np.ndarray) -> np.ndarray:
 def _pack(codes: np.ndarray, words: np.ndarray) -> None:
     for k in range(len(codes)):
         symbols, norms, packed, partners = codes[k], words[0], words[1 + k // 4 * 2], words[2 + k // 4 * 2]
-        place, mirrored = 1 << 8 * (k % 4), 1 << 8 * (3 - k % 4)
+        place = 1 << 8 * (k % 4)
         for i in range(len(symbols)):
-            digit = symbols[i] + 3 * VNNI
+            digit = symbols[i] + 3
             norms[i] += digit * digit
             packed[i] += digit * place
-            partners[i] += (-2 * digit & 255) * place if VNNI else digit * mirrored
+            partners[i] += (-2 * digit & 255) * place
 
 
 @inline
 def _less_twice_dot(total: Any, x: Any, y: Any, k: int) -> Any:
-    if VNNI:
-        total = add_byte_products(total, x[k], y[k + 1])
-        total = add_byte_products(total, x[k + 2], y[k + 3])
-        return add_byte_products(total, x[k + 4], y[k + 5])
-    dot = (x[k] * y[k + 1] + x[k + 2] * y[k + 3] + x[k + 4] * y[k + 5] + _HALF_DIGIT) >> 24
-    return total - dot - dot
+    return add_byte_products(total, (x[k], x[k + 2], x[k + 4]), (y[k + 1], y[k + 3], y[k + 5]))
 
 
 @inline

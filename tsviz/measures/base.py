@@ -223,7 +223,7 @@ class Measure:
             return self._against(series, one_by_one)
         scorers = [self._against(series.channel(k), one_by_one) for k in range(series.channels)]
         return lambda queries, wanted: added(
-            score(queries.channel(k), Wanted(wanted.from_column)) for k, score in enumerate(scorers)
+            score(queries.channel(k), wanted.unpruned()) for k, score in enumerate(scorers)
         )
 
     def planes(self) -> float:

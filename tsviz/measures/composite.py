@@ -27,7 +27,7 @@ class _OnDTW(Measure, abstract=True):
 
     def _rooted_dtw(self, series: Collection) -> Scorer:
         score = DTW(self.window).against(series)
-        return lambda queries, wanted: np.sqrt(score(queries, Wanted(wanted.from_column)))
+        return lambda queries, wanted: np.sqrt(score(queries, wanted.unpruned()))
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
         return DTW(self.window).align(x, y, resolution, time_axis=-1).scaled_to(self._distance(x, y))

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from tsviz.engine import rules
-from tsviz.engine.batch import Wanted
 from tsviz.measures.base import Alignment, Scorer
 from tsviz.measures.descriptors import with_lead, with_previous
 from tsviz.measures.elastic import Elastic
@@ -51,7 +50,7 @@ class LCSS(Elastic):
     def _against(self, series: Collection, one_by_one: bool) -> Scorer:
         score = super()._against(series, one_by_one)
         return lambda queries, wanted: _unmatched_share(
-            score(queries, Wanted(wanted.from_column)), queries.lengths[:, None], series.length or series.lengths
+            score(queries, wanted.unpruned()), queries.lengths[:, None], series.length or series.lengths
         )
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:

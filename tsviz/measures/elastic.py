@@ -8,9 +8,9 @@ import numpy as np
 
 from tsviz.conversion import as_numbers, as_series
 from tsviz.engine import rules
-from tsviz.engine.batch import Candidates
 from tsviz.engine.layout import NO_WORDS, Features
 from tsviz.engine.pair import pair_distance, trace
+from tsviz.engine.screening import Screen
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
 from tsviz.measures.parameters import window_param
@@ -56,12 +56,13 @@ class Elastic(Measure, abstract=True):
         return pair_distance(self._rule, self.window, self.lead, x, self.words(a), y, self.words(b))
 
     def _against(self, series: Collection, one_by_one: bool) -> Scorer:
-        candidates = Candidates(self._features(series), one_by_one)
+        described = self._features(series)
+        screen = Screen(self._rule, self.window, self.lead, described, one_by_one)
 
         def score(queries: Collection, wanted: Any) -> np.ndarray:
             features = self._features(queries)
-            self._require_features(len(features.values), candidates.blocks.features)
-            return candidates.score(self._rule, self.window, self.lead, features, wanted)
+            self._require_features(len(features.values), len(described.values))
+            return screen.score(features, wanted)
 
         return score
 

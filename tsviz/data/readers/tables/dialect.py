@@ -70,10 +70,8 @@ def sniff(text: str, reading: Reading, archive_file: bool) -> Dialect:
         elif points >= 2 and not archive_file:
             answers = [Answer("It is data", {"header": "no"}), Answer("It is the header", {"header": "yes"})]
             raise Question(f"The row that starts {', '.join(rows[first][:4])} could be the header or data.", answers)
-    if header is not None and first < len(rows):
-        # Under the header, a full row with a number or date is no row of units, but data with a slip in it.
-        full = [k for k in range(header + 1, first) if _filled(rows[k]) >= _filled(rows[first])]
-        first = next((k for k in full if {"number", "stamp"} & set(map(_kind, _ends(rows[k])))), first)
+    while header is not None and header + 1 < first < len(rows) and _is_data_with_a_slip(rows[first - 1], rows[first]):
+        first -= 1
     classes = None
     if header is not None and len(rows) > header + 2 and hint_of(rows[header][0]) in ("time", "index"):
         classes = rows[header + 1] if hint_of(rows[header + 1][0]) == "label" else None
@@ -136,6 +134,11 @@ def _kind(cell: str) -> str:
 
 def _filled(row: Row) -> int:
     return len(row) - row.count("")
+
+
+def _is_data_with_a_slip(row: Row, below: Row) -> bool:
+    """Under the header, a full row that has a number or date is no row of units."""
+    return _filled(row) >= _filled(below) and any(_kind(cell) in ("number", "stamp") for cell in _ends(row))
 
 
 def _first_data_row(rows: list[Row]) -> int:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,15 @@ def pairwise(
             f"A {shape[0]:,} by {shape[1]:,} matrix is past the limit of {MAX_ENTRIES:,} entries. "
             "Use tsviz.nearest, or a sample."
         )
-    return job.cached(("matrix", dtype), shape[0] * shape[1], lambda: [fill_matrix(job, progress, threads, dtype)])[0]
+    fill = partial(fill_matrix, job, progress, threads, dtype, kept_as=dtype)
+    return job.cached(("matrix", dtype), shape[0] * shape[1], lambda: [fill()])[0]
+
+
+@within_memory
+def rough_matrix(X: Any, measure: Any, progress: Progress = None) -> np.ndarray:
+    """X against itself to about five digits, which is enough for a picture, with the range of float64."""
+    job = Job.of(X, None, measure)
+    return job.cached("rough", len(job.queries) ** 2, lambda: [fill_matrix(job, progress, None, "float32")])[0]
 
 
 def _precision(dtype: Any) -> str:
@@ -59,13 +68,15 @@ def _require_float32(distances: np.ndarray) -> None:
         raise InputError("Some distances are too large or small for float32. Use float64, or normalise the series.")
 
 
-def fill_matrix(job: Job, progress: Progress, threads: int | None, dtype: str = "float64") -> np.ndarray:
-    out, mirrored = np.empty((len(job.queries), len(job.candidates)), dtype), job.within and job.measure.symmetric
+def fill_matrix(
+    job: Job, progress: Progress, threads: int | None, dtype: str = "float64", kept_as: str = "float64"
+) -> np.ndarray:
+    out, mirrored = np.empty((len(job.queries), len(job.candidates)), kept_as), job.within and job.measure.symmetric
 
     def fill(part: Part) -> None:
         wanted = Wanted(part.from_column if mirrored else None, dtype=dtype)
         distances = part.panel.scorer()(job.queries.take(part.rows), wanted)
-        if dtype == "float32":
+        if kept_as == "float32":
             _require_float32(distances)
         from_column = part.from_column if mirrored else -len(part.rows)
         scatter(np.ascontiguousarray(distances), part.rows, part.columns, from_column, mirrored, out)

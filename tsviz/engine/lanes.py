@@ -94,7 +94,8 @@ def _unary(function: Any, emit: Any) -> None:
 # "contract" fuses a multiply and an add; nothing is reordered, so every tile shape gives the same bits.
 _binary(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"]), ir.IRBuilder.add)
 _binary(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
-_binary(operator.sub, ir.IRBuilder.fsub)
+_binary(operator.sub, ir.IRBuilder.fsub, ir.IRBuilder.sub)
+_binary(operator.truediv, ir.IRBuilder.fdiv)
 _binary(operator.le, lambda builder, a, b: builder.fcmp_ordered("<=", a, b), gives=types.boolean)
 _binary(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _binary(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

@@ -8,14 +8,17 @@ from typing import Annotated, Any
 import numpy as np
 import xxhash
 
-from tsviz.compute import cache, pairwise
+from tsviz.compute import cache
+from tsviz.compute.matrices import rough_matrix
 from tsviz.compute.neighbours import fewest_outsiders, group_codes, nearest_in_matrix, sketch, smallest
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
+from tsviz.engine.tsne import tsne
 from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, tied_for_best
+from tsviz.series import Collection
 from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
@@ -119,9 +122,7 @@ def embed(
     reference *= np.where((reference**3).sum(axis=0) < 0, -1, 1)
     maps = {}
     for name, report in stages(list(named), progress):
-        distances = pairwise(series, None, named[name], progress=span(report, 0, 0.7))
-        distances = distances if named[name].symmetric else _symmetric(distances)
-        distances = np.sqrt(distances) if named[name].squared else distances
+        distances = _distances(series, named[name], span(report, 0, 0.9))
         key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
         points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
         silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data, members)
@@ -129,6 +130,12 @@ def embed(
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
         maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
     return Embedding(data, members, named, maps, method, perplexity, seed)
+
+
+def _distances(series: Collection, measure: Measure, progress: Progress) -> np.ndarray:
+    distances = rough_matrix(series, measure, progress)
+    distances = distances if measure.symmetric else _symmetric(distances)
+    return np.sqrt(distances) if measure.squared else distances
 
 
 def _symmetric(distances: np.ndarray) -> np.ndarray:
@@ -157,7 +164,7 @@ def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -
     start = _classical_scaling(scaled)
     start += np.random.default_rng(seed).normal(size=start.shape) * 0.01 * (start.std() or 1)
     if method == "tsne":
-        points = _tsne(scaled, start, perplexity)
+        points = tsne(scaled, start, perplexity)
     else:
         points = (
             smacof(scaled, init=start, n_init=1, eps=1e-6, max_iter=100)[0] * unit if distances.any() else start * 0
@@ -167,24 +174,6 @@ def _lay_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -
         points,
         np.array(trustworthiness(scaled, points, n_neighbors=k, metric="precomputed") if distances.any() else np.nan),
     ]
-
-
-def _tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.ndarray:
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
-    # The usual exaggeration of 12 would scramble the start, and like distances would give unlike maps.
-    model = TSNE(
-        metric="precomputed",
-        init=start / start.std() * 1e-4,
-        perplexity=perplexity,
-        early_exaggeration=2,
-        learning_rate=len(distances) / 8,
-        max_iter=500,
-    )
-    # OpenMP's threads do not survive a fork, and a child that asked for them would wait for ever.
-    with threadpool_limits(1, "openmp"):
-        return model.fit_transform(distances).astype(float)
 
 
 def _facing(points: np.ndarray, reference: np.ndarray) -> np.ndarray:

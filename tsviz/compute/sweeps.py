@@ -1,7 +1,7 @@
 """Leave-one-out neighbours under many settings, sharing work between them.
 
 Many distances are the least of some linear functions of a parameter, such as MPDTW's alpha, and so
-concave in it. Between two settings whose matrices are known, the straight line is then a lower
+concave in it. Between two settings whose matrices are roughly known, the straight line is then a lower
 bound on every pair, and only the few pairs that it cannot rule out need computing.
 """
 
@@ -10,16 +10,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from tsviz.compute.matrices import fill_matrix
-from tsviz.compute.neighbours import group_codes, nearest_in_matrix, search
+from tsviz.compute.neighbours import group_codes, search
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.compute.tiling import PART_WORK, Job
 from tsviz.conversion import as_collection
+from tsviz.engine.screening import MOST_ERROR
 from tsviz.measures import Measure
 from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection
@@ -27,7 +29,6 @@ from tsviz.series import Collection
 _MOST_SERIES = 2000  # beyond this, whole matrices would not be a bounded working set
 _LEAST_SETTINGS, _MOST_SETTINGS = 5, 32  # of one line
 _SPAN = 10
-_ROUNDING = 1 - 1e-9
 
 BySpec = dict[str, np.ndarray]
 
@@ -104,18 +105,14 @@ def _along(
     # Distances bend most near zero, so the second setting is an anchor too.
     places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)
     anchors, value_of = [line[place] for place in (0, *places)], attrgetter(name)
-    known = _under_each(series, anchors, fill_matrix, span(progress, 0, 0.6), threads)
+    known = _under_each(series, anchors, partial(fill_matrix, dtype="float32"), span(progress, 0, 0.6), threads)
 
     def between(job: Job, progress: Progress, threads: int | None) -> np.ndarray:
         value = value_of(job.measure)
-        above = bisect(anchors, value, key=value_of)
+        above = min(bisect(anchors, value, key=value_of), len(anchors) - 1)
         low, high = anchors[above - 1 : above + 1]
         share = (value - value_of(low)) / (value_of(high) - value_of(low))
-        return rule.search(
-            job, progress, threads, (known[low.spec] * (1 - share) + known[high.spec] * share) * _ROUNDING
-        )
+        floors = (known[low.spec] * (1 - share) + known[high.spec] * share) * (1 - MOST_ERROR)
+        return rule.search(job, progress, threads, floors)
 
-    found = _under_each(
-        series, [each for each in line if each not in anchors], between, span(progress, 0.6, 1), threads
-    )
-    return found | {spec: nearest_in_matrix(distances, rule.k, rule.groups) for spec, distances in known.items()}
+    return _under_each(series, line, between, span(progress, 0.6, 1), threads)

@@ -61,6 +61,11 @@ class Candidates:
         starts = np.concatenate(([0], np.cumsum((lengths.max(axis=1) + 2 * rows) * self.width)))
         values, words = (np.zeros(starts[-1] * len(part) + 16, part.dtype) for part in features[:2])
         self.blocks = _Blocks(values, words, starts, lengths, len(features.values), len(features.words))
+        # The commonest counts of planes get a loop of their own, which keeps its tiles in registers.
+        is_common = (
+            values.dtype == np.float32 and self.width > 1 and len(features.values) < 2 and len(features.words) < 10
+        )
+        self.counts = tuple((0,) * len(part) for part in features[:2]) if is_common else None
         _arrange_blocks(self.shape, features, self.members, self.blocks)
 
     def score(
@@ -80,6 +85,7 @@ class Candidates:
         out = np.empty((count, self.count))
         _score(
             self.shape,
+            self.counts,
             rule,
             window,
             lead,
@@ -159,10 +165,19 @@ def _widened(cost: float, slack: Any) -> float:
 
 @kernel
 def _score(
-    shape: Any, rule: Any, window: float, lead: int, queries: Features, blocks: _Blocks, wanted: Any, out: np.ndarray
+    shape: Any,
+    counts: Any,
+    rule: Any,
+    window: float,
+    lead: int,
+    queries: Features,
+    blocks: _Blocks,
+    wanted: Any,
+    out: np.ndarray,
 ) -> None:
     tile = zeros(shape)
     width = size_of(tile)[1]
+    features, planes = (blocks.features, blocks.planes) if counts is None else (len(counts[0]), len(counts[1]))
     from_column, nearest, cutoffs, order, floors, barred, slack = wanted
     offsets, block_count = queries.offsets, len(blocks.lengths)
     longest_query, longest = 0, _longest(address(blocks.lengths), block_count * width)
@@ -197,14 +212,14 @@ def _score(
             if needed:
                 if n != band.n or not _same(lengths, banded, width):
                     band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room)), lengths
-                table = Table(x, _block(tile, blocks, block, band.m), blocks.features, blocks.planes, band)
+                table = Table(x, _block(tile, blocks, block, band.m), features, planes, band)
                 row = clear_row(tile, row, band.m)
                 needed = sweep(tile, rule, table, row, cutoff)
             for lane in range(lanes):
                 value = row[(lengths[lane] - 1) * width + lane] if needed else math.inf
-                counts = value <= cutoff and not (len(barred) and bars[lane])
-                results[lane] = value if counts else math.inf
-                if nearest and counts:
+                is_wanted = value <= cutoff and not (len(barred) and bars[lane])
+                results[lane] = value if is_wanted else math.inf
+                if nearest and is_wanted:
                     _insert(address(best), nearest, value)
                     cutoff = _widened(best[nearest - 1], leeway)
         results = ahead(address(out), query * out.shape[1])

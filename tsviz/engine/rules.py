@@ -13,6 +13,7 @@ from numba.extending import overload, overload_method
 
 from tsviz.engine.jit import INLINE, inline
 from tsviz.engine.lanes import fill, to_float, where
+from tsviz.engine.shorts import short_distance
 from tsviz.engine.symbols import symbol_distance
 
 
@@ -66,6 +67,16 @@ class RootedWarp(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         return math.sqrt(_add_squares(fill(up, 0.0), cell)) + min(min(diagonal, up), left)
+
+
+class WholeRootedWarp(NamedTuple):
+    """`RootedWarp` on descriptors that were rounded to whole units."""
+
+    unit: float
+
+    def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
+        length = math.sqrt(to_float(up, short_distance(cell.x_words, cell.y_words, cell.words)))
+        return length * self.unit + min(min(diagonal, up), left)
 
 
 class PatternWarp(NamedTuple):

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.engine.byte_products import add_byte_products
 from tsviz.engine.jit import inline, kernel
+from tsviz.engine.products import add_byte_products
 
 _GROUP = 12
 

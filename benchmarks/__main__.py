@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 import click
 
-GROUPS = ("matrices", "searches", "pairs", "pages", "drags", "memory", "loading", "interfaces")
-_DATASETS = {"BeetleFly", "Fish", "OSULeaf"}  # used if they are on disk
+GROUPS = ("matrices", "float32", "searches", "studies", "pairs", "pages", "drags", "memory", "loading", "interfaces")
+_DATASETS = {"BeetleFly", "FacesUCR", "Fish", "OSULeaf"}  # used if they are on disk
 _PACKAGES = ("aeon", "dtaidistance", "tsdistances", "scipy", "scikit-learn", "pandas", "numba", "streamlit")
 
 

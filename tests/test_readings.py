@@ -160,14 +160,21 @@ def test_a_slip_in_one_class_cell_does_not_make_a_series():
         read(observations(("rest", "rest.")))
 
 
-def test_a_column_with_units_in_its_cells_is_asked_about():
-    rows = "".join(f"2024-01-{day:02},{day * 1.5} kg,{day % 7 / 4}\n" for day in range(1, 30))
-    with pytest.raises(Question, match=r"'1\.5 kg' in weight"):
+@pytest.mark.parametrize("cell", ["{} kg", "${}", "{}%"])
+def test_a_column_with_units_in_its_cells_is_asked_about(cell):
+    rows = "".join(f"2024-01-{day:02},{cell.format(day * 1.5)},{day % 7 / 4}\n" for day in range(1, 30))
+    with pytest.raises(Question, match=r"1\.5.*' in weight"):
         read("date,weight,cost\n" + rows)
 
 
 @pytest.mark.parametrize(
-    ("names", "expected"), [("t2,t0,t3,t1", [1.5, 3.5, 0.5, 2.5]), ("t11,t12,t1,t2", [0.5, 1.5, 2.5, 3.5])]
+    ("names", "expected"),
+    [
+        ("t2,t0,t3,t1", [1.5, 3.5, 0.5, 2.5]),
+        ("t3,t2,t1,t0", [3.5, 2.5, 1.5, 0.5]),
+        ("t11,t12,t1,t2", [0.5, 1.5, 2.5, 3.5]),
+        ("lag4,lag3,lag2,lag1", [0.5, 1.5, 2.5, 3.5]),
+    ],
 )
-def test_shuffled_points_are_ordered_but_a_year_may_wrap(names, expected):
+def test_shuffled_points_are_ordered_but_months_may_wrap_and_lags_count_down(names, expected):
     assert values(read(f"label,{names}\na,0.5,1.5,2.5,3.5\nb,1.5,0.5,2,4\n"))[0] == expected

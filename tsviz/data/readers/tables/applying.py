@@ -108,9 +108,9 @@ def _in_numbered_order(plan: Plan, columns: list[int], notes: list[str]) -> list
     places = [int(found[2]) for name in names if (found := re.fullmatch(r"(\D*)(\d{1,9})", name))]
     if len(set(places)) < len(columns) or places == sorted(places):
         return columns
-    counts_down = places == sorted(places, reverse=True)  # as lags and wavenumbers do
+    counts_down = places == sorted(places, reverse=True) and re.fullmatch(r"(?i)(lag.?|.*-)?\d+", names[0])
     wraps = places[-1] < places[0] and (np.diff(places) < 0).sum() == 1  # as months and hours do
-    if counts_down or wraps:
+    if counts_down or wraps:  # wavenumbers, lag3 and t-3 count down as time goes on
         notes.append("The numbers in the columns' names count down or start again; the points keep the file's order.")
         return columns
     notes.append("The columns were put in the order of the numbers in their names.")

@@ -23,7 +23,7 @@ from tsviz.wording import counted
 
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _CODE = re.compile(r"0\d+|\d{16,}")  # would not survive as a number
-_WITH_UNIT = re.compile(r"[+-]?\d+([.,]\d+ ?| )[^\d\s]{1,5}")
+_WITH_UNIT = re.compile(r"[+-]?(\d+([.,]\d+ ?| )[^\d\s]{1,5}|[$€£¥] ?-?\d[\d.,]*|\d+%)")
 
 
 @dataclass(eq=False)

@@ -86,7 +86,7 @@ def test_a_question_is_answered_on_the_dataset_page(monkeypatch, tmp_path):
     monkeypatch.setenv("TSVIZ_OPENED", json.dumps([str(path)]))
     app = open_app()
     assert "on the Dataset page" in said(app)
-    assert "repeats=" not in said(app)
+    assert "repeated=" not in said(app)
     app.switch_page(DATASET).run()
     assert len(charts(app)) == sum((button.key or "").startswith("answer.") for button in app.button) > 1
     app.button(key="answer.0").click().run()

@@ -125,3 +125,9 @@ def test_any_host_name_is_allowed_only_when_serving_others(run, monkeypatch, lin
     monkeypatch.setattr("sys.argv", [])
     run(line)
     assert ("--server.allowedHosts=*" in sys.argv) == opened
+
+
+@pytest.mark.parametrize("command", cli.commands.commands.values(), ids=list(cli.commands.commands))
+def test_no_reading_option_takes_the_name_of_a_commands_own(command):
+    flags = [flag for parameter in command.params for flag in parameter.opts]
+    assert len(flags) == len(set(flags))

@@ -35,7 +35,7 @@ class Reading:
     header: str | None = _option("Whether the table has column names: yes, no, or the number of their line")
     missing: tuple[str, ...] | None = _option("Further marks of a missing value, such as ERR or -999", several=True)
     empty: str | None = _option("What to do with a series that has no number", ("refuse", "drop"))
-    repeats: str | None = _option(
+    repeated: str | None = _option(
         "What to do where a series has one time twice: keep the file's order, take one value, or start a new series",
         ("refuse", "keep", "first", "last", "mean", "restart"),
     )

@@ -23,7 +23,7 @@ _SUGGESTED = {
     "label": ("none",),
     "encoding": ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "shift_jis", "gb18030", "big5", "euc_kr"),
 }
-_OF_TABLES = {"layout", "header", "missing", "empty", "repeats", "dates"}
+_OF_TABLES = {"layout", "header", "missing", "empty", "repeated", "dates"}
 _OF_TEXT_TABLES = _OF_TABLES | {"separator", "decimal", "encoding"}
 _OF_ARRAYS = {"time_axis", "missing", "empty"}
 _OF_TAGGED_TEXT = {"encoding", "missing", "empty"}

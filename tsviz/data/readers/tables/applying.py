@@ -108,9 +108,9 @@ def _in_numbered_order(plan: Plan, columns: list[int], notes: list[str]) -> list
     places = [int(found[2]) for name in names if (found := re.fullmatch(r"(\D*)(\d{1,9})", name))]
     if len(set(places)) < len(columns) or places == sorted(places):
         return columns
-    counts_down = places == sorted(places, reverse=True) and re.fullmatch(r"(?i)(lag.?|.*-)?\d+", names[0])
+    counts_down = places == sorted(places, reverse=True)  # as lags and wavenumbers do
     wraps = places[-1] < places[0] and (np.diff(places) < 0).sum() == 1  # as months and hours do
-    if counts_down or wraps:  # wavenumbers, lag3 and t-3 count down as time goes on
+    if counts_down or wraps:
         notes.append("The numbers in the columns' names count down or start again; the points keep the file's order.")
         return columns
     notes.append("The columns were put in the order of the numbers in their names.")
@@ -164,7 +164,7 @@ def _long(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
                 f"{table.row(int(codes.argmin()))} has nothing in {table.names[k]}. Fill it in, or remove the row."
             )
     series = series_of(table, plan.id, exact=True)
-    if reading.repeats == "restart" and plan.time:
+    if reading.repeated == "restart" and plan.time:
         series = np.r_[0, np.cumsum(changes(series) | (np.diff(read_times(table, plan.time, series)) <= 0))]
     require_within("series", int(series.max()) + 1)
     for k in plan.label + plan.group + plan.split:
@@ -204,7 +204,7 @@ def _in_time_order(
     table, values = plan.table, _values(plan, plan.values, notes)
     channel = series_of(table, plan.channel, exact=True)
     track = series.astype(np.int64) * (channel.max() + 1) + channel if plan.channel else series
-    by_time = plan.time and reading.repeats != "keep"
+    by_time = plan.time and reading.repeated != "keep"
     times = read_times(table, plan.time, track) if by_time else pd.Series(track).groupby(track).cumcount().to_numpy()
     order, steps, same = np.arange(len(table)), np.diff(times), ~changes(track)
     if (track[1:] < track[:-1]).any() or (same & (steps < 0)).any():
@@ -214,21 +214,21 @@ def _in_time_order(
         if (same & (np.diff(order) < 0)).any():
             notes.append(f"Rows were put in order of {listed([table.names[k] for k in plan.time])}.")
     if (twice := same & (steps == 0)).any():
-        if reading.repeats not in ("first", "last", "mean"):
+        if reading.repeated not in ("first", "last", "mean"):
             first, second = (table.row(row) for row in order[twice.argmax() :][:2])
-            answers = [Answer(meaning, {"repeats": way}) for way, meaning in _REPEATS.items() if way != "restart"]
-            if twice.mean() > 0.45 and reading.repeats != "restart":
+            answers = [Answer(meaning, {"repeated": way}) for way, meaning in _REPEATS.items() if way != "restart"]
+            if twice.mean() > 0.45 and reading.repeated != "restart":
                 answers.insert(
-                    0, Answer(_REPEATS["restart"], plan.options() | {"layout": "long", "repeats": "restart"})
+                    0, Answer(_REPEATS["restart"], plan.options() | {"layout": "long", "repeated": "restart"})
                 )
             raise Question(
                 f"{first} and {second.lower()} have the same {table.names[plan.time[-1]]} in one series.", answers
             )
         kept = np.r_[True, ~twice]
-        values = pd.DataFrame(values.T).groupby(np.cumsum(kept)).agg(reading.repeats).to_numpy().T
+        values = pd.DataFrame(values.T).groupby(np.cumsum(kept)).agg(reading.repeated).to_numpy().T
         series, channel, times = series[kept], channel[kept], times[kept]
         notes.append(
-            f"At repeated times the {reading.repeats} was taken, which left out {counted(twice.sum(), 'row')}."
+            f"At repeated times the {reading.repeated} was taken, which left out {counted(twice.sum(), 'row')}."
         )
     if len(plan.time) == 1 and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
         notes.append(UNEVEN)

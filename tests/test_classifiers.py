@@ -110,7 +110,7 @@ def test_every_study_takes_what_load_takes(data):
 
 
 def test_running_out_of_memory_is_an_input_error(data, monkeypatch):
-    monkeypatch.setattr(matrices, "fill_matrix", lambda *_: np.empty(1 << 55))
+    monkeypatch.setattr(matrices, "fill_matrix", lambda *_, **__: np.empty(1 << 55))
     for call in lambda: tsviz.pairwise(data.series, None, "dtw"), lambda: tsviz.embed(data):
         with pytest.raises(tsviz.InputError, match="out of memory"):
             call()

@@ -24,5 +24,5 @@ def rows() -> Iterator[Row]:
         dtw, mpdtw = times.pop("dtw"), times.pop("mpdtw")
         yield ratio_row(f"DTW, {size}", dtw, times, 30)
         yield ratio_row(f"MPDTW against plain DTW, {size}", mpdtw, times, 10)
-        for name in "msm", "erp", "twe":
-            yield race(f"{name.upper()}, {size}", _checked(X, Y, name), peers.elastic_matrices(X, Y, name), 18)
+        for name in "MSM", "ERP", "TWE":
+            yield race(f"{name}, {size}", _checked(X, Y, name), peers.elastic_matrices(X, Y, name), 18)

@@ -6,19 +6,24 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tsviz.ui import shelves, text
 from tsviz.ui.shelves import HeldFile, Shelf
 
 
-def _take_from_streamlit(key: str) -> list[HeldFile]:
+def _uploads(key: str) -> list[UploadedFile]:
+    """Without those already released, which a browser names again if it reruns the page before the uploader is gone."""
+    given = st.session_state.get(key)
+    return [file for file in (given if isinstance(given, list) else [given]) if isinstance(file, UploadedFile)]
+
+
+def _release(uploads: list[UploadedFile]) -> None:
     """Streamlit would keep its copy for as long as the tab is open, outside any limit."""
-    given, context = st.session_state.get(key) or [], get_script_run_ctx()
-    files = given if isinstance(given, list) else [given]
-    for file in files:
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        for file in uploads:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    return [HeldFile(file.name, file.getvalue()) for file in files]
 
 
 def file_drop(label: str, name: str, keep: Callable[[Shelf, list[HeldFile]], object], **options: Any) -> None:
@@ -27,12 +32,15 @@ def file_drop(label: str, name: str, keep: Callable[[Shelf, list[HeldFile]], obj
     key = f"drop-{name}-{drops.get(name, 0)}"
 
     def dropped() -> None:
-        files, shelf = _take_from_streamlit(key), shelves.mine(create=True)
-        drops[name] = drops.get(name, 0) + 1
+        uploads, shelf = _uploads(key), shelves.mine(create=True)
+        files = [HeldFile(file.name, file.getvalue()) for file in uploads]
         if shelf.file_bytes() + sum(file.size for file in files) > shelves.MOST_FILE_BYTES:
             st.session_state["too much for"] = name
         elif files:
             keep(shelf, files)
+        # Only now, since a rerun can cut this function short, and the next one must still find the files.
+        drops[name] = drops.get(name, 0) + 1
+        _release(uploads)
         shelves.make_room()
 
     st.file_uploader(text.literal(label), key=key, on_change=dropped, **options)

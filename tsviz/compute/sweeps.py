@@ -9,7 +9,6 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -33,17 +32,6 @@ _SPAN = 10
 BySpec = dict[str, np.ndarray]
 
 
-@dataclass(frozen=True)
-class _NeighbourRule:
-    """The k nearest from other groups."""
-
-    k: int
-    groups: np.ndarray
-
-    def search(self, job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
-        return search(job, self.k, self.groups, progress, threads, floors)[0]
-
-
 def nearest_under_each(
     X: Any,
     measures: Sequence[Measure],
@@ -55,15 +43,19 @@ def nearest_under_each(
 ) -> np.ndarray:
     """(measures, series, k): each series' nearest others, exactly as `nearest` would give them."""
     series, distinct = as_collection(X), list({measure.spec: measure for measure in measures}.values())
-    rule = _NeighbourRule(k, group_codes(groups, len(series)))
+    codes = group_codes(groups, len(series))
+
+    def find(job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
+        return search(job, k, codes, progress, threads, floors)[0]
+
     lines = _concave_lines(distinct, series)
     lined = {measure.spec for _, line in lines for measure in line}
     share = len(lined) / len(distinct)
     found: BySpec = {}
     for (name, line), report in stages(lines, span(progress, 0, share)):
-        found |= _along(series, name, line, rule, report, threads)
+        found |= _along(series, name, line, find, report, threads)
     rest = [measure for measure in distinct if measure.spec not in lined]
-    found |= _under_each(series, rest, rule.search, span(progress, share, 1), threads)
+    found |= _under_each(series, rest, find, span(progress, share, 1), threads)
     return np.array([found[measure.spec] for measure in measures])
 
 
@@ -100,7 +92,12 @@ def _concave_lines(measures: list[Measure], series: Collection) -> list[tuple[st
 
 
 def _along(
-    series: Collection, name: str, line: list[Measure], rule: _NeighbourRule, progress: Progress, threads: int | None
+    series: Collection,
+    name: str,
+    line: list[Measure],
+    find: Callable[..., np.ndarray],
+    progress: Progress,
+    threads: int | None,
 ) -> BySpec:
     # Distances bend most near zero, so the second setting is an anchor too.
     places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)
@@ -113,6 +110,6 @@ def _along(
         low, high = anchors[above - 1 : above + 1]
         share = (value - value_of(low)) / (value_of(high) - value_of(low))
         floors = (known[low.spec] * (1 - share) + known[high.spec] * share) * (1 - MOST_ERROR)
-        return rule.search(job, progress, threads, floors)
+        return find(job, progress, threads, floors)
 
     return _under_each(series, line, between, span(progress, 0.6, 1), threads)

@@ -48,11 +48,12 @@ class _Blocks(NamedTuple):
 class Candidates:
     """Series arranged in blocks of lanes, ready for any number of queries."""
 
-    def __init__(self, features: Features, one_by_one: bool = False) -> None:
+    def __init__(self, features: Features, one_by_one: bool = False, tall: bool = False) -> None:
         lengths = np.diff(features.offsets)
         self.count = len(lengths)
         tiles = TILES[features.values.dtype.name]
-        self.shape = tiles.solo if one_by_one or self.count <= tiles.too_few_for_wide else tiles.wide
+        together = tiles.tall if tall else tiles.wide
+        self.shape = tiles.solo if one_by_one or self.count <= tiles.too_few_for_wide else together
         rows, self.width = map(len, self.shape)
         self.members = np.minimum(np.arange(-(-self.count // self.width) * self.width), self.count - 1).reshape(
             -1, self.width

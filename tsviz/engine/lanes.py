@@ -104,6 +104,19 @@ _unary(math.sqrt, _llvm("sqrt"))
 
 
 @intrinsic
+def cheaper(_: Any, first: Lanes, second: Lanes) -> Any:
+    """`min` of two costs. Numbers that are not negative sort as their bits do, and the integer units are often idle."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        if first.dtype != types.float32:  # AVX2 has no minimum of 64-bit integers
+            return builder.select(builder.fcmp_ordered("<", *values), *values)
+        bits = [builder.bitcast(value, first.of(types.int32).vector) for value in values]
+        return builder.bitcast(builder.select(builder.icmp_unsigned("<", *bits), *bits), first.vector)
+
+    return first(first, second), emit
+
+
+@intrinsic
 def zeros(_: Any, shape: Any) -> Any:
     """A tile of zeros. `shape` comes from `tile_shape`: its type, not its value, holds the size and precision."""
     lanes = Lanes(shape[0].dtype, shape[0].count, shape[1].count)

@@ -14,6 +14,7 @@ class Tiles(NamedTuple):
 
     wide: Shape
     solo: Shape
+    tall: Shape  # as wide, for a step so short that fewer rows would wait for their own results
 
     @property
     def width(self) -> int:
@@ -25,15 +26,15 @@ class Tiles(NamedTuple):
         return self.width // 3
 
 
-def _tiles(dtype: Any, rows: int, width: int, solo_rows: int) -> Tiles:
-    return Tiles(tile_shape(rows, width, dtype), tile_shape(solo_rows, 1, dtype))
+def _tiles(dtype: Any, rows: int, width: int, solo_rows: int, tall_rows: int) -> Tiles:
+    return Tiles(tile_shape(rows, width, dtype), tile_shape(solo_rows, 1, dtype), tile_shape(tall_rows, width, dtype))
 
 
 TILES = {
-    "float64": _tiles(np.float64, 4, 16, 32) if AVX512 else _tiles(np.float64, 4, 4, 16),
-    "float32": _tiles(np.float32, 8, 16, 64) if AVX512 else _tiles(np.float32, 4, 8, 32),
+    "float64": _tiles(np.float64, 4, 16, 32, 4) if AVX512 else _tiles(np.float64, 4, 4, 16, 4),
+    "float32": _tiles(np.float32, 8, 16, 64, 8) if AVX512 else _tiles(np.float32, 4, 8, 32, 8),
 }
-WIDE, SOLO = TILES["float64"]
+WIDE, SOLO, _ = TILES["float64"]
 
 NO_WORDS = np.empty((0, 0), np.int32)
 

@@ -15,7 +15,7 @@ import numpy as np
 from tsviz.engine.batch import Candidates
 from tsviz.engine.layout import Features
 from tsviz.engine.products import HAS_SHORT_PRODUCTS
-from tsviz.engine.rules import RootedWarp, WholeRootedWarp
+from tsviz.engine.rules import RootedWarp, Warp, WholeRootedWarp
 from tsviz.engine.shorts import CANDIDATE_NORM, QUERY_NORM, pack_shorts
 
 _ROUNDING = 1.1 * 2.0**-24  # float32's relative error, and a tenth for the errors of errors
@@ -67,7 +67,11 @@ class InFloat32(_Narrow):
         if "rounding" not in vars(type(self.rule)) or max(self.rule) > _LARGEST:
             return None
         found = self._narrowed(self.features)
-        return (Candidates(found[0]), found[1].max()) if found and found[1].max() > _SMALLEST else None
+        if not found or found[1].max() <= _SMALLEST:
+            return None
+        # A tall tile overhangs a band's edges by more than it gains.
+        tall = type(self.rule) is Warp and len(self.features.values) == 1 and self.band[0] >= 1
+        return Candidates(found[0], tall=tall), found[1].max()
 
     def rough(self, queries: Features) -> Rough | None:
         if not self._candidates or not (narrowed := self._narrowed(queries)):

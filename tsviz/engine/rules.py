@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import overload, overload_method
 
 from tsviz.engine.jit import INLINE, inline
-from tsviz.engine.lanes import fill, to_float, where
+from tsviz.engine.lanes import cheaper, fill, to_float, where
 from tsviz.engine.shorts import short_distance
 from tsviz.engine.symbols import symbol_distance
 
@@ -22,6 +22,12 @@ class Rounding(NamedTuple):
 
     compared: int | None = None  # so many leading features, or all, are only ever subtracted from each other
     squares: float | None = None  # the greatest weight of a squared difference; None if differences count as they are
+
+
+@inline
+def _cheapest(diagonal: Any, up: Any, left: Any) -> Any:
+    # The next step waits for `left`, so that one stays in the floating-point units.
+    return min(cheaper(diagonal, up), left)
 
 
 @inline
@@ -54,7 +60,7 @@ class Warp(NamedTuple):
         return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return _add_squares(min(min(diagonal, up), left), cell)
+        return _add_squares(_cheapest(diagonal, up, left), cell)
 
 
 class RootedWarp(NamedTuple):
@@ -66,7 +72,7 @@ class RootedWarp(NamedTuple):
         return Rounding()
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return math.sqrt(_add_squares(fill(up, 0.0), cell)) + min(min(diagonal, up), left)
+        return math.sqrt(_add_squares(fill(up, 0.0), cell)) + _cheapest(diagonal, up, left)
 
 
 class WholeRootedWarp(NamedTuple):
@@ -76,7 +82,7 @@ class WholeRootedWarp(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         length = math.sqrt(to_float(up, short_distance(cell.x_words, cell.y_words, cell.words)))
-        return length * self.unit + min(min(diagonal, up), left)
+        return length * self.unit + _cheapest(diagonal, up, left)
 
 
 class PatternWarp(NamedTuple):
@@ -90,7 +96,7 @@ class PatternWarp(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         shape = to_float(up, symbol_distance(cell.x_words, cell.y_words, cell.words))
-        return _add_weighted_squares(shape * self.alpha + min(min(diagonal, up), left), self.value_weight, cell)
+        return _add_weighted_squares(shape * self.alpha + _cheapest(diagonal, up, left), self.value_weight, cell)
 
 
 class WeightedWarp(NamedTuple):
@@ -103,7 +109,7 @@ class WeightedWarp(NamedTuple):
         return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return _add_weighted_squares(min(min(diagonal, up), left), cell.weight[0], cell)
+        return _add_weighted_squares(_cheapest(diagonal, up, left), cell.weight[0], cell)
 
 
 class AmercedWarp(NamedTuple):
@@ -113,7 +119,7 @@ class AmercedWarp(NamedTuple):
         return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return _add_squares(min(diagonal, min(up, left) + self.penalty), cell)
+        return _add_squares(min(diagonal, cheaper(up, left) + self.penalty), cell)
 
 
 class MoveSplitMerge(NamedTuple):
@@ -126,9 +132,9 @@ class MoveSplitMerge(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         gap = cell.x[0] - cell.y[0]
-        merge = min(max(gap * cell.x[1] + self.c, self.c), cell.x[2])
-        split = min(max(self.c - gap * cell.y[1], self.c), cell.y[2])
-        return min(min(diagonal + abs(gap), up + merge), left + split)
+        merge = cheaper(max(gap * cell.x[1] + self.c, self.c), cell.x[2])
+        split = cheaper(max(self.c - gap * cell.y[1], self.c), cell.y[2])
+        return cheaper(cheaper(diagonal + abs(gap), up + merge), left + split)
 
 
 class TimeWarpEdit(NamedTuple):
@@ -144,7 +150,7 @@ class TimeWarpEdit(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         match = abs(cell.x[0] - cell.y[0]) + abs(cell.x[1] - cell.y[1]) + cell.weight[0]
-        return min(min(diagonal + match, up + cell.x[2]), left + cell.y[2])
+        return cheaper(cheaper(diagonal + match, up + cell.x[2]), left + cell.y[2])
 
 
 class RealPenalty(NamedTuple):
@@ -156,7 +162,7 @@ class RealPenalty(NamedTuple):
         return Rounding(compared=1)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return min(min(diagonal + abs(cell.x[0] - cell.y[0]), up + cell.x[1]), left + cell.y[1])
+        return cheaper(cheaper(diagonal + abs(cell.x[0] - cell.y[0]), up + cell.x[1]), left + cell.y[1])
 
 
 class CommonSubsequence(NamedTuple):

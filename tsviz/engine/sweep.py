@@ -129,6 +129,21 @@ def first_top(tile: Any, n: int) -> int:
 
 
 @inline
+def _step(tile: Any, rule: Any, table: Table, top: int, t: int, row: Any, diagonal: Any, current: Any) -> Any:
+    """The tile above step t, which is the next step's diagonal, and the tile at step t."""
+    up = shift_in(current, ahead(row, t * size_of(tile)[1]))
+    return up, rule.step(diagonal, up, current, cell_at(tile, tile, table, top, t))
+
+
+@inline
+def _keep(tile: Any, t: int, current: Any, row: Any, record: Any) -> None:
+    rows, width = size_of(tile)
+    store_last_row(ahead(row, (t - rows + 1) * width), current)
+    if record is not None:
+        store(ahead(record, t * rows * width), current)
+
+
+@inline
 def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: Any, cutoff: float, record: Any) -> int:
     """Turn `row` from the table row above the strip into the strip's last. Returns the last column done.
 
@@ -148,18 +163,20 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
     plain_from, plain_to = top + band.inner_low + 2 * (rows - 1), min(top + band.inner_high, alive + rows - 1)
     t = start
     while t < stop:
-        up = shift_in(current, ahead(row, t * width))
-        current = rule.step(diagonal, up, current, cell_at(tile, tile, table, top, t))
-        diagonal = up
+        # Far from the band's edges nothing needs checking. Two steps at a time spare a large tile its register moves.
+        while rows >= 8 and width > 1 and plain_from <= t < min(plain_to, stop - 2):
+            for _ in range(2):
+                diagonal, current = _step(tile, rule, table, top, t, row, diagonal, current)
+                _keep(tile, t, current, row, record)
+                t += 1
+        diagonal, current = _step(tile, rule, table, top, t, row, diagonal, current)
         if t < plain_from or t > plain_to:
             if t < plain_from or t > top + band.inner_high:
                 barriers = ahead(band.barriers, _place_of(tile, band.n, band.m, t - top))
                 current = max(current, per_cell(tile, barriers, 0)[0])
-            if t >= alive + rows and not any_lane(min(current, up) <= cutoff):
+            if t >= alive + rows and not any_lane(min(current, diagonal) <= cutoff):
                 stop = t + 1
-        store_last_row(ahead(row, (t - rows + 1) * width), current)
-        if record is not None:
-            store(ahead(record, t * rows * width), current)
+        _keep(tile, t, current, row, record)
         t += 1
     return stop - rows
 

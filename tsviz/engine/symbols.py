@@ -1,9 +1,9 @@
-"""Local morphological patterns: making the symbols, and comparing twelve in three instructions.
+"""Local morphological patterns: making the symbols, and comparing eleven in three instructions.
 
-Four symbols make a 32-bit word, and each word has a partner. The squared distance between two
-points' symbols comes from their norms and from the products of one's words with the other's partners.
-
-A word's bytes are its symbols plus 3, and the partner's are -2 times those.
+The squared distance between two points' symbols is x.x - 2 x.y + y.y. Eleven symbols make a group of three
+32-bit words, and each word has a partner. The bytes of x's words are its symbols plus 3, since the instructions
+want one side unsigned, and last x.x. Those of y's partners are -2 times its symbols, and last 1. Their products
+add up to x.x - 2 x.y - 6 sum(y), so the first plane holds what is missing: y.y + 6 sum(y).
 """
 
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from tsviz.engine.jit import inline, kernel
 from tsviz.engine.products import add_byte_products
 
-_GROUP = 12
+_GROUP = 11
 
 
 @kernel
@@ -31,8 +31,9 @@ def pattern_codes(padded: np.ndarray, epsilon: float, codes: np.ndarray) -> None
 
 
 def pack_words(codes: np.ndarray) -> np.ndarray:
-    """Symbols (count, points) as planes: their squared norm, then words and partners in turn."""
+    """Symbols (count, points) as planes: the term that the products miss, then words and partners in turn."""
     words = np.zeros((1 + 6 * -(-len(codes) // _GROUP), codes.shape[1]), np.int32)
+    words[6::6] = 1 << 24
     _pack(codes, words)
     return words
 
@@ -40,26 +41,28 @@ def pack_words(codes: np.ndarray) -> np.ndarray:
 @kernel
 def _pack(codes: np.ndarray, words: np.ndarray) -> None:
     for k in range(len(codes)):
-        symbols, norms, packed, partners = codes[k], words[0], words[1 + k // 4 * 2], words[2 + k // 4 * 2]
-        place = 1 << 8 * (k % 4)
+        group, byte = 1 + k // _GROUP * 6, k % _GROUP
+        packed, partners, place = words[group + byte // 4 * 2], words[group + byte // 4 * 2 + 1], 1 << 8 * (byte % 4)
+        symbols, missing, last_word = codes[k], words[0], words[group + 4]
         for i in range(len(symbols)):
-            digit = symbols[i] + 3
-            norms[i] += digit * digit
-            packed[i] += digit * place
-            partners[i] += (-2 * digit & 255) * place
+            missing[i] += symbols[i] * (symbols[i] + 6)
+            packed[i] += (symbols[i] + 3) * place
+            partners[i] += (-2 * symbols[i] & 255) * place
+        for i in range(len(symbols)):
+            last_word[i] += symbols[i] * symbols[i] << 24
 
 
 @inline
-def _less_twice_dot(total: Any, x: Any, y: Any, k: int) -> Any:
+def _add_group(total: Any, x: Any, y: Any, k: int) -> Any:
     return add_byte_products(total, (x[k], x[k + 2], x[k + 4]), (y[k + 1], y[k + 3], y[k + 5]))
 
 
 @inline
 def symbol_distance(x: Any, y: Any, planes: int) -> Any:
     """The sum of squared differences between the symbols of two points, exactly."""
-    total = _less_twice_dot(x[0] + y[0], x, y, 1)
+    total = _add_group(y[0], x, y, 1)
     k = 7
     while k < planes:
-        total = _less_twice_dot(total, x, y, k)
+        total = _add_group(total, x, y, k)
         k += 6
     return total

@@ -64,7 +64,7 @@ class Candidates:
         self.blocks = _Blocks(values, words, starts, lengths, len(features.values), len(features.words))
         # The commonest counts of planes get a loop of their own, which keeps its tiles in registers.
         is_common = (
-            values.dtype == np.float32 and self.width > 1 and len(features.values) < 2 and len(features.words) < 10
+            values.dtype == np.float32 and self.width > 1 and len(features.values) == 1 and len(features.words) < 10
         )
         self.counts = tuple((0,) * len(part) for part in features[:2]) if is_common else None
         _arrange_blocks(self.shape, features, self.members, self.blocks)

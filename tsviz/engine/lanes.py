@@ -135,6 +135,18 @@ def size_of(_: Any, tile: Lanes) -> Any:
 
 
 @intrinsic
+def halves(_: Any, lanes: Lanes) -> Any:
+    """The upper and the lower rows."""
+    pair = types.UniTuple(Lanes(lanes.dtype, lanes.rows // 2, lanes.width), 2)
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        picks = np.arange(lanes.size).reshape(2, -1).tolist()
+        return context.make_tuple(builder, pair, [shuffle(builder, values[0], values[0], each) for each in picks])
+
+    return pair(lanes), emit
+
+
+@intrinsic
 def row_numbers(_: Any, tile: Lanes) -> Any:
     return tile(tile), lambda *_: ir.Constant(tile.vector, [float(lane // tile.width) for lane in range(tile.size)])
 

@@ -54,7 +54,26 @@ def _load_rows(builder: Any, pointer: Any, lanes: Lanes) -> Any:
     return shuffle(builder, column, column, [lane // lanes.width for lane in range(lanes.size)])
 
 
-_LOADS = {"cells": _load_cells, "columns": _load_columns, "rows": _load_rows}
+def _load_rows_twice(builder: Any, pointer: Any, lanes: Lanes) -> Any:
+    column = _load(builder, pointer, lanes, lanes.rows // 2)
+    return shuffle(builder, column, column, [lane // lanes.width for lane in range(lanes.size // 2)] * 2)
+
+
+def _load_cells_twice(builder: Any, pointer: Any, lanes: Lanes) -> Any:
+    half, width = lanes.size // 2, lanes.width
+    now = _load(builder, pointer, lanes, half)
+    later = _load(builder, builder.gep(pointer, [ir.IntType(64)(-width)]), lanes, width)
+    later = shuffle(builder, later, later, [lane % width for lane in range(half)])
+    return shuffle(builder, now, later, [*range(half + width), *range(half - width)])
+
+
+_LOADS = {
+    "cells": _load_cells,
+    "columns": _load_columns,
+    "rows": _load_rows,
+    "rows twice": _load_rows_twice,
+    "cells twice": _load_cells_twice,
+}
 
 
 class _Planes(types.Type):
@@ -100,6 +119,8 @@ def _planes(spread: str) -> Any:
 per_cell = _planes("cells")  # a number for each lane
 per_row = _planes("rows")  # a number for each row, the same across the width
 per_column = _planes("columns")  # a number for each column, the same in all rows
+# For two steps of a sweep, one tile above the other. They share all of the query's points and most of the block's.
+per_row_twice, per_cell_twice = _planes("rows twice"), _planes("cells twice")
 
 
 @intrinsic

@@ -19,9 +19,24 @@ def _viewed(builder: Any, vector: Any, bits: int) -> Any:
     return builder.bitcast(vector, ir.VectorType(ir.IntType(bits), count))
 
 
-def _call(builder: Any, name: str, like: Any, *arguments: Any) -> Any:
-    signature = ir.FunctionType(like.type, [each.type for each in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), arguments)
+def _call(builder: Any, name: str, bits: int, like: Any, *arguments: Any) -> Any:
+    """Apply an instruction for registers of so many `bits` all along these vectors. The result is typed `like` one."""
+    size = like.type.count * like.type.element.width
+    result = ir.VectorType(like.type.element, bits // like.type.element.width)
+
+    def register(vector: Any, number: int) -> Any:
+        count = bits // vector.type.element.width
+        return shuffle(builder, vector, vector, [(number * count + lane) % vector.type.count for lane in range(count)])
+
+    parts = []
+    for number in range(max(1, size // bits)):
+        operands = [register(each, number) for each in arguments]
+        signature = ir.FunctionType(result, [each.type for each in operands])
+        parts.append(builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), operands))
+    while len(parts) > 1:
+        both = list(range(2 * parts[0].type.count))
+        parts = [shuffle(builder, parts[k], parts[k + 1], both) for k in range(0, len(parts), 2)]
+    return shuffle(builder, parts[0], parts[0], list(range(like.type.count)))
 
 
 def _all(like: Any, number: int) -> Any:
@@ -34,15 +49,16 @@ def _halves(builder: Any, vector: Any) -> tuple[Any, Any]:
     return builder.ashr(builder.shl(vector, half), half), builder.ashr(vector, half)
 
 
-def _vnni(instruction: str, builder: Any, total: Any, pairs: Pairs) -> Any:
+def _vnni(instruction: str, bits: int, builder: Any, total: Any, pairs: Pairs) -> Any:
     for pair in pairs:
-        total = _call(builder, f"x86.avx512.{instruction}.{32 * total.type.count}", total, total, *pair)
+        total = _call(builder, f"x86.avx512.{instruction}.{bits}", bits, total, total, *pair)
     return total
 
 
 def _shorts_by_avx2(builder: Any, total: Any, pairs: Pairs) -> Any:
     products = (
-        _call(builder, "x86.avx2.pmadd.wd", total, *(_viewed(builder, each, 16) for each in pair)) for pair in pairs
+        _call(builder, "x86.avx2.pmadd.wd", 256, total, *(_viewed(builder, each, 16) for each in pair))
+        for pair in pairs
     )
     return reduce(builder.add, products, total)
 
@@ -50,7 +66,8 @@ def _shorts_by_avx2(builder: Any, total: Any, pairs: Pairs) -> Any:
 def _bytes_by_avx2(builder: Any, total: Any, pairs: Pairs) -> Any:
     shorts = _viewed(builder, total, 16)
     products = (
-        _call(builder, "x86.avx2.pmadd.ub.sw", shorts, *(_viewed(builder, each, 8) for each in pair)) for pair in pairs
+        _call(builder, "x86.avx2.pmadd.ub.sw", 256, shorts, *(_viewed(builder, each, 8) for each in pair))
+        for pair in pairs
     )
     return _shorts_by_avx2(builder, total, [(reduce(builder.add, products), _all(shorts, 1))])
 
@@ -58,7 +75,7 @@ def _bytes_by_avx2(builder: Any, total: Any, pairs: Pairs) -> Any:
 def _bytes_by_neon(builder: Any, total: Any, pairs: Pairs) -> Any:
     for pair in pairs:
         operands = (_viewed(builder, each, 8) for each in pair)
-        total = _call(builder, "aarch64.neon.sdot.v4i32.v16i8", total, total, *operands)
+        total = _call(builder, "aarch64.neon.sdot.v4i32.v16i8", 128, total, total, *operands)
     return total
 
 
@@ -74,25 +91,15 @@ def _bytes_anywhere(builder: Any, total: Any, pairs: Pairs) -> Any:
     return reduce(builder.add, _halves(builder, _viewed(builder, sums, 32)), total)
 
 
-def _adder(*ways: tuple[str | None, Way, int]) -> Any:
-    """The first way that this processor can take. Each comes with what it needs, and its registers' lanes."""
-    add, lanes = next((way, lanes) for needs, way, lanes in ways if needs is None or needs in INSTRUCTIONS)
+def _adder(*ways: tuple[str | None, Way]) -> Any:
+    """The first way that this processor can take. Each comes with what it needs."""
+    add = next(way for needs, way in ways if needs is None or needs in INSTRUCTIONS)
 
     @intrinsic
     def add_products(_: Any, total: Lanes, first_words: Any, second_words: Any) -> Any:
         def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
-            def register(vector: Any, start: int) -> Any:
-                return shuffle(builder, vector, vector, [(start + lane) % total.size for lane in range(lanes)])
-
-            pairs = list(zip(*(cgutils.unpack_tuple(builder, each) for each in values[1:]), strict=True))
-            result = values[0]
-            for start in range(0, total.size, lanes):
-                operands = [(register(first, start), register(second, start)) for first, second in pairs]
-                part = add(builder, register(values[0], start), operands)
-                spread = shuffle(builder, part, part, [lane % lanes for lane in range(total.size)])
-                picks = [lane + total.size * (start <= lane < start + lanes) for lane in range(total.size)]
-                result = shuffle(builder, result, spread, picks)
-            return result
+            words = (cgutils.unpack_tuple(builder, each) for each in values[1:])
+            return add(builder, values[0], list(zip(*words, strict=True)))
 
         return total(total, first_words, second_words), emit
 
@@ -101,17 +108,17 @@ def _adder(*ways: tuple[str | None, Way, int]) -> Any:
 
 # Four bytes a word. Those of the first words may not be negative, and any sum of products must fit in 16 bits.
 add_byte_products = _adder(
-    ("+avx512vnni", partial(_vnni, "vpdpbusd"), 16),
-    ("+avxvnni", partial(_vnni, "vpdpbusd"), 8),
-    ("+avx2", _bytes_by_avx2, 8),
-    ("+dotprod", _bytes_by_neon, 4),
-    (None, _bytes_anywhere, 4),
+    ("+avx512vnni", partial(_vnni, "vpdpbusd", 512)),
+    ("+avxvnni", partial(_vnni, "vpdpbusd", 256)),
+    ("+avx2", _bytes_by_avx2),
+    ("+dotprod", _bytes_by_neon),
+    (None, _bytes_anywhere),
 )
 # Two signed 16-bit numbers a word.
 add_short_products = _adder(
-    ("+avx512vnni", partial(_vnni, "vpdpwssd"), 16),
-    ("+avxvnni", partial(_vnni, "vpdpwssd"), 8),
-    ("+avx2", _shorts_by_avx2, 8),
-    (None, _shorts_anywhere, 4),
+    ("+avx512vnni", partial(_vnni, "vpdpwssd", 512)),
+    ("+avxvnni", partial(_vnni, "vpdpwssd", 256)),
+    ("+avx2", _shorts_by_avx2),
+    (None, _shorts_anywhere),
 )
 HAS_SHORT_PRODUCTS = "+avx2" in INSTRUCTIONS

@@ -25,7 +25,7 @@ class Rounding(NamedTuple):
 
 
 @inline
-def _cheapest(diagonal: Any, up: Any, left: Any) -> Any:
+def cheapest(diagonal: Any, up: Any, left: Any) -> Any:
     # The next step waits for `left`, so that one stays in the floating-point units.
     return min(cheaper(diagonal, up), left)
 
@@ -60,7 +60,7 @@ class Warp(NamedTuple):
         return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return _add_squares(_cheapest(diagonal, up, left), cell)
+        return _add_squares(cheapest(diagonal, up, left), cell)
 
 
 class RootedWarp(NamedTuple):
@@ -72,7 +72,7 @@ class RootedWarp(NamedTuple):
         return Rounding()
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return math.sqrt(_add_squares(fill(up, 0.0), cell)) + _cheapest(diagonal, up, left)
+        return math.sqrt(_add_squares(fill(up, 0.0), cell)) + cheapest(diagonal, up, left)
 
 
 class WholeRootedWarp(NamedTuple):
@@ -82,7 +82,7 @@ class WholeRootedWarp(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         length = math.sqrt(to_float(up, short_distance(cell.x_words, cell.y_words, cell.words)))
-        return length * self.unit + _cheapest(diagonal, up, left)
+        return length * self.unit + cheapest(diagonal, up, left)
 
 
 class PatternWarp(NamedTuple):
@@ -96,7 +96,7 @@ class PatternWarp(NamedTuple):
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         shape = to_float(up, symbol_distance(cell.x_words, cell.y_words, cell.words))
-        return _add_weighted_squares(shape * self.alpha + _cheapest(diagonal, up, left), self.value_weight, cell)
+        return _add_weighted_squares(shape * self.alpha + cheapest(diagonal, up, left), self.value_weight, cell)
 
 
 class WeightedWarp(NamedTuple):
@@ -109,7 +109,7 @@ class WeightedWarp(NamedTuple):
         return Rounding(squares=1.0)
 
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
-        return _add_weighted_squares(_cheapest(diagonal, up, left), cell.weight[0], cell)
+        return _add_weighted_squares(cheapest(diagonal, up, left), cell.weight[0], cell)
 
 
 class AmercedWarp(NamedTuple):
@@ -173,6 +173,10 @@ class CommonSubsequence(NamedTuple):
     def step(self, diagonal: Any, up: Any, left: Any, cell: Any) -> Any:
         matched = abs(cell.x[0] - cell.y[0]) <= self.epsilon
         return min(where(matched, diagonal, diagonal + 1.0), min(up, left) + 0.5)
+
+
+# Their steps add a cost to the cheapest predecessor, and most of their time goes into loading descriptors for it.
+DESCRIPTOR_WARPS = RootedWarp, WholeRootedWarp
 
 
 @overload_method(types.BaseNamedTuple, "step", jit_options=INLINE, strict=False)

@@ -9,12 +9,11 @@ from tsviz.engine.products import add_short_products
 
 # The longest descriptors of candidates and queries: twice the first fits in 16 bits, and their squared sum in 32.
 CANDIDATE_NORM, QUERY_NORM = 16_000, 29_000
-_GROUP = 16
 
 
 def pack_shorts(values: np.ndarray, unit: float, factor: int) -> np.ndarray:
     """Features (count, points) in whole `unit`s, as planes: their squared norm, then words of `factor` times them."""
-    words = np.zeros((1 + _GROUP // 2 * -(-len(values) // _GROUP), values.shape[1]), np.int32)
+    words = np.zeros((1 + (len(values) + 1) // 2, values.shape[1]), np.int32)
     _pack(values, 1 / unit, factor, words)
     return words
 
@@ -30,16 +29,9 @@ def _pack(values: np.ndarray, scale: float, factor: int, words: np.ndarray) -> N
 
 
 @inline
-def _group(words: Any, k: int) -> Any:
-    return words[k], words[k + 1], words[k + 2], words[k + 3], words[k + 4], words[k + 5], words[k + 6], words[k + 7]
-
-
-@inline
 def short_distance(x: Any, y: Any, planes: int) -> Any:
     """The squared distance between two descriptors, exactly, where y's were packed with a factor of -2."""
-    total = add_short_products(x[0] + y[0], _group(x, 1), _group(y, 1))
-    k = 9
-    while k < planes:
-        total = add_short_products(total, _group(x, k), _group(y, k))
-        k += 8
+    total = x[0] + y[0]
+    for k in range(1, planes):
+        total = add_short_products(total, (x[k],), (y[k],))
     return total

@@ -8,11 +8,25 @@ at once; a tile of width one fills its lanes with a single pair. Only one table 
 import math
 from typing import Any, NamedTuple
 
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
 from tsviz.engine.jit import inline
-from tsviz.engine.lanes import any_lane, fill, row_numbers, size_of, where
+from tsviz.engine.lanes import Lanes, any_lane, fill, halves, row_numbers, size_of, where
 from tsviz.engine.layout import Planes
-from tsviz.engine.memory import ahead, per_cell, per_column, per_row, shift_in, store, store_last_row
-from tsviz.engine.rules import weight_of
+from tsviz.engine.memory import (
+    ahead,
+    per_cell,
+    per_cell_twice,
+    per_column,
+    per_row,
+    per_row_twice,
+    shift_in,
+    store,
+    store_last_row,
+)
+from tsviz.engine.rules import DESCRIPTOR_WARPS, cheapest, weight_of
 
 FAR = 1 << 40
 
@@ -128,11 +142,45 @@ def first_top(tile: Any, n: int) -> int:
     return -(-n % size_of(tile)[0])
 
 
+@intrinsic
+def _double_tile(_: Any, tile: Lanes, rule: Any) -> Any:
+    """Zeros for two steps of this tile, if their costs may be found together; otherwise None.
+
+    That halves the loads, but rounds differently, and so is not for float64.
+    """
+    if tile.dtype != types.float32 or tile.width == 1 or rule.instance_class not in DESCRIPTOR_WARPS:
+        return types.none(tile, rule), lambda context, *_: context.get_dummy_value()
+    double = Lanes(tile.dtype, 2 * tile.rows, tile.width)
+    return double(tile, rule), lambda *_: ir.Constant(double.vector, None)
+
+
 @inline
-def _step(tile: Any, rule: Any, table: Table, top: int, t: int, row: Any, diagonal: Any, current: Any) -> Any:
-    """The tile above step t, which is the next step's diagonal, and the tile at step t."""
-    up = shift_in(current, ahead(row, t * size_of(tile)[1]))
-    return up, rule.step(diagonal, up, current, cell_at(tile, tile, table, top, t))
+def _two_costs(double: Any, rule: Any, table: Table, i: int, j: int) -> Any:
+    """What the cells of the tiles at (i, j) and (i, j + 1) cost."""
+    x, y, column = table.x, table.y, -j * size_of(double)[1]
+    cell = Cell(
+        per_row_twice(double, ahead(x.values, i), x.stride),
+        per_cell_twice(double, ahead(y.values, column), y.stride),
+        per_row_twice(double, ahead(x.words, i), x.stride),
+        per_cell_twice(double, ahead(y.words, column), y.stride),
+        None,
+        table.features,
+        table.words,
+    )
+    return halves(rule.step(double, double, double, cell))
+
+
+@inline
+def _step(
+    tile: Any, double: Any, rule: Any, table: Table, top: int, t: int, row: Any, state: Any, is_second: bool
+) -> Any:
+    """The next `state`: the tile above step t, the tile at step t, and costs that were found a step ahead."""
+    diagonal, left, costs = state
+    up = shift_in(left, ahead(row, t * size_of(tile)[1]))
+    if double is None:
+        return up, rule.step(diagonal, up, left, cell_at(tile, tile, table, top, t)), costs
+    now, later = (costs, costs) if is_second else _two_costs(double, rule, table, top, t)
+    return up, now + cheapest(diagonal, up, left), later
 
 
 @inline
@@ -161,15 +209,17 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
         diagonal = shift_in(current, ahead(row, (start - 1) * width))
     stop = min(last, top + rows - 1 + band.high) + rows
     plain_from, plain_to = top + band.inner_low + 2 * (rows - 1), min(top + band.inner_high, alive + rows - 1)
-    t = start
+    t, double, costs = start, _double_tile(tile, rule), tile
     while t < stop:
         # Far from the band's edges nothing needs checking. Two steps at a time spare a large tile its register moves.
         while rows >= 8 and width > 1 and plain_from <= t < min(plain_to, stop - 2):
             for _ in range(2):
-                diagonal, current = _step(tile, rule, table, top, t, row, diagonal, current)
+                state, is_second = (diagonal, current, costs), (t - start) & 1 == 1
+                diagonal, current, costs = _step(tile, double, rule, table, top, t, row, state, is_second)
                 _keep(tile, t, current, row, record)
                 t += 1
-        diagonal, current = _step(tile, rule, table, top, t, row, diagonal, current)
+        state, is_second = (diagonal, current, costs), (t - start) & 1 == 1
+        diagonal, current, costs = _step(tile, double, rule, table, top, t, row, state, is_second)
         if t < plain_from or t > plain_to:
             if t < plain_from or t > top + band.inner_high:
                 barriers = ahead(band.barriers, _place_of(tile, band.n, band.m, t - top))

@@ -116,19 +116,10 @@ def test_distortions_are_seeded_and_grow_and_can_spare_the_training_split(kind):
     assert spared.fingerprint != data.fingerprint
 
 
-def test_noise_curves_start_at_the_original_and_fill_in(data):
-    known = []
-    curves = tsviz.noise(
-        data,
-        "dtw",
-        levels=[5],
-        repeats=2,
-        seed=3,
-        on_update=lambda now: known.append(np.isfinite(now.accuracies).sum()),
-    )
+def test_noise_curves_start_at_the_original(data):
+    curves = tsviz.noise(data, "dtw", levels=[5], repeats=2, seed=3)
     noisy = [tsviz.classify(data.distorted("noise", 5, seed), "dtw").accuracy for seed in (3, 4)]
     assert curves.accuracies.tolist() == [[[tsviz.classify(data, "dtw").accuracy] * 2, noisy]]
-    assert known == [2, 3, 4]
 
 
 @pytest.mark.parametrize("value", [0.1, 0, 1e6 + 0.1])

@@ -19,7 +19,7 @@ def noise_curves(result: Curves, level: float | None = None) -> Sheet:
     for (name, style), mean, low, high in zip(method_styles(result.methods).items(), *result.summary(), strict=True):
         panel.band(places, 100 * low, 100 * high, name, style.colour)
         panel.line(places, 100 * mean, name, style, markers=True, legend=True)
-    bottom, top = padded(100 * np.nanmin(result.accuracies), 100 * np.nanmax(result.accuracies))
+    bottom, top = padded(100 * np.min(result.accuracies), 100 * np.max(result.accuracies))
     panel.limits(y=(bottom, top))
     for place, (_, tried) in enumerate(result.cases, 1):
         if tried == level:
@@ -58,7 +58,7 @@ def survival(result: Curves) -> Sheet:
         mean,
         [f"{value:.0f}" if value == value else "" for value in mean.ravel()],
         "accuracy (%)",
-        (np.nanmin(mean), np.nanmax(mean)),
+        (np.min(mean), np.max(mean)),
     )
     panel.ticks(
         "x",

@@ -1,6 +1,6 @@
 """Accuracy as the data is damaged more and more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -25,7 +25,7 @@ TestOnly = Annotated[bool, Option("Test split only", "Leave the training split c
 
 @dataclass(frozen=True, eq=False)
 class Curves(Result):
-    """Accuracy on the original data, then under each (kind, level) of `cases`. NaN while not yet computed."""
+    """Accuracy on the original data, then under each (kind, level) of `cases`."""
 
     data: Dataset
     methods: dict[str, Method]
@@ -40,10 +40,9 @@ class Curves(Result):
         return self.cases[len(self.cases) * 2 // 3]
 
     def summary(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The mean, least and greatest accuracy over the repeats done so far."""
-        done = np.ma.masked_invalid(self.accuracies)
-        mean, low, high = (each.filled(np.nan) for each in (done.mean(axis=2), done.min(axis=2), done.max(axis=2)))
-        return mean.round(12), low, high  # or three times 0.7 would average 0.6999…
+        """The mean, least and greatest accuracy over the repeats."""
+        mean = self.accuracies.mean(axis=2).round(12)  # or three times 0.7 would average 0.6999…
+        return mean, self.accuracies.min(axis=2), self.accuracies.max(axis=2)
 
     def rows(self) -> list[Row]:
         mean, low, high = self.summary()
@@ -76,11 +75,10 @@ def _curves(
     seed: int,
     test_only: bool,
     progress: Progress,
-    on_update: Callable[[Curves], object] | None,
 ) -> Curves:
     data.require_classes("Accuracy under distortion")
     named = labelled(methods)
-    curves = Curves(data, named, cases, np.full((len(named), 1 + len(cases), repeats), np.nan), seed, test_only)
+    curves = Curves(data, named, cases, np.empty((len(named), 1 + len(cases), repeats)), seed, test_only)
     runs = [(0, 0)] + [(place, repeat) for repeat in range(repeats) for place in range(1, 1 + len(cases))]
     for (place, repeat), report in stages(runs, progress):
         damaged = data.distorted(*cases[place - 1], seed + repeat, test_only) if place else data
@@ -88,8 +86,6 @@ def _curves(
             curves.accuracies[row, place, repeat if place else slice(None)] = classify(
                 damaged, method, progress=part
             ).accuracy
-        if on_update:
-            on_update(curves)
     return curves
 
 
@@ -104,7 +100,6 @@ def noise(
     test_only: TestOnly = False,
     *,
     progress: Progress = None,
-    on_update: Callable[[Curves], object] | None = None,
 ) -> Curves:
     """1-NN accuracy at each level of one distortion. All methods and levels share each repeat's draw."""
     levels = distortion(kind).levels if levels is None else levels
@@ -112,9 +107,7 @@ def noise(
         raise InputError("No level is given. Give at least one, or None for the usual ones.")
     for level in levels:
         check_level(kind, level)
-    return _curves(
-        data, methods, [(kind, float(level)) for level in levels], repeats, seed, test_only, progress, on_update
-    )
+    return _curves(data, methods, [(kind, float(level)) for level in levels], repeats, seed, test_only, progress)
 
 
 @study()
@@ -127,8 +120,7 @@ def stress(
     test_only: TestOnly = False,
     *,
     progress: Progress = None,
-    on_update: Callable[[Curves], object] | None = None,
 ) -> Curves:
     """Accuracy under every distortion, each at one of its five harshest usual levels."""
     cases = [(kind, float(each.levels[int(severity) - 6])) for kind, each in DISTORTIONS.items()]
-    return _curves(data, methods, cases, repeats, seed, test_only, progress, on_update)
+    return _curves(data, methods, cases, repeats, seed, test_only, progress)

@@ -270,7 +270,70 @@ def simscl(x, y, window):
     return (1 + simshape(x, y)) * complexity_factor(x, y) * lbkeogh(x, y, window)
 
 
-TWINS = {function.__name__: function for function in (dtw, mpdtw, shapedtw, ddtw, wdtw, adtw, dtd)} | {
+def between_summaries(summarise):
+    def twin(x, y, **settings):
+        first, second = ([each for channel in side for each in summarise(channel, **settings)] for side in (x, y))
+        return math.sqrt(squared(first, second))
+
+    twin.__name__ = summarise.__name__
+    return twin
+
+
+def segment_mean(x, point, width, shift):
+    start = point + shift * width - width // 2
+    return sum(x[min(max(k, 0), len(x) - 1)] - x[0] for k in range(start, start + width)) / width
+
+
+def quantiles_of(x, parts):
+    starts = [k * len(x) // parts for k in range(parts + 1)]
+    pieces = [x[starts[k] : max(starts[k + 1], starts[k] + 1)] for k in range(parts)]
+    return [each for piece in pieces for each in np.quantile(piece, np.linspace(0, 1, 13))]
+
+
+def signed_root(value, x):
+    return math.copysign(math.sqrt(abs(value)), value) if abs(value) > 1e-9 * (max(x) - min(x)) else 0
+
+
+@between_summaries
+def quantiles(x, parts):
+    return quantiles_of(x, parts)
+
+
+@between_summaries
+def slopes(x, parts, scales):
+    found = []
+    for width in (2**scale for scale in range(scales)):
+        means = [[segment_mean(x, point, width, shift) for shift in (-1, 0, 1)] for point in range(len(x))]
+        found += quantiles_of([c - b for _, b, c in means], parts)
+        found += quantiles_of([c - 2 * b + a for a, b, c in means], parts)
+    return [signed_root(each, x) for each in found]
+
+
+@between_summaries
+def spectrum(x, bands):
+    n = len(x)
+    waves = [sum((v - x[0]) * np.exp(-2j * math.pi * k * t / n) for t, v in enumerate(x)) for k in range(1, n // 2 + 1)]
+    power = np.repeat([abs(wave) ** 2 / n for wave in waves] or [0], bands)
+    return [signed_root(math.sqrt(each), x) for each in power.reshape(bands, -1).mean(axis=1)]
+
+
+@between_summaries
+def words(x, segment, scales, parts):
+    n, tiny, found = len(x), 1e-9 * (max(x) - min(x)), []
+    for width in (segment * 2**scale for scale in range(scales)):
+        codes, counts = [i * parts // n for i in range(n)], [0] * (256 * parts)
+        for shift in -2, -1, 1, 2:
+            rises = [segment_mean(x, i, width, shift) - segment_mean(x, i, width, 0) for i in range(n)]
+            far = 0.75 * sum(map(abs, rises)) / n + tiny
+            codes = [4 * code + 2 * (rise > tiny) + (abs(rise) > far) for code, rise in zip(codes, rises, strict=True)]
+        for code in codes:
+            counts[code] += 1
+        found += [math.sqrt(count / n) for count in counts]
+    return found
+
+
+JOINING_CHANNELS = dtw, mpdtw, shapedtw, ddtw, wdtw, adtw, dtd, quantiles, slopes, spectrum, words
+TWINS = {function.__name__: function for function in JOINING_CHANNELS} | {
     function.__name__: per_channel(function)
     for function in (msm, twe, erp, lcss, euclidean, lbkeogh, cid, simshape, simscl)
 }

@@ -41,7 +41,7 @@ def collections(draw, kind, count, longest=40):
 
 def test_every_measure_has_a_twin():
     assert {kind.key() for kind in KINDS} == set(naive.TWINS)
-    assert len(KINDS) == 16
+    assert len(KINDS) == 20
 
 
 @every_kind

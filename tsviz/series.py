@@ -48,6 +48,17 @@ def resample(values: np.ndarray, length: int) -> np.ndarray:
     return low + (values.take(below + 1, axis=-1, mode="clip") - low) * (places - below)
 
 
+def averaged(values: np.ndarray, length: int) -> np.ndarray:
+    """The last axis as the means of `length` equal spans. A point that a border cuts counts in part on each side."""
+    count = values.shape[-1]
+    if count == length:
+        return values
+    # In units of which a point has `length` and a span `count`, all borders are whole numbers.
+    borders = np.union1d(np.arange(count + 1) * length, np.arange(length + 1) * count)
+    pieces = values.take(borders[:-1] // length, axis=-1) * (np.diff(borders) / count)
+    return np.add.reduceat(pieces, np.searchsorted(borders, np.arange(length) * count), axis=-1)
+
+
 def offsets_of(lengths: Any) -> np.ndarray:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.intp)))
 
@@ -141,10 +152,16 @@ class Collection:
 
     def resampled(self, length: int) -> "Collection":
         """Every series stretched or squeezed linearly to `length` points."""
-        block = np.empty((len(self), self.channels, length))
-        for members, same in self.by_length():
-            block[members] = resample(same, length)
-        return Collection.of_block(block)
+        return self.mapped(lambda block: np.array(resample(block, length)))
+
+    def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> "Collection":
+        """Apply a function of (series, channels, points) to each block of one length. It may change the length."""
+        blocks = [(members, Collection.of_block(function(block))) for members, block in self.by_length()]
+        if len(blocks) == 1:
+            return blocks[0][1]
+        order, parts = np.concatenate([members for members, _ in blocks]), [part for _, part in blocks]
+        lengths = np.concatenate([part.lengths for part in parts])
+        return Collection(np.hstack([part.values for part in parts]), offsets_of(lengths)).take(np.argsort(order))
 
     def per_point(self, per_series: np.ndarray) -> np.ndarray:
         return np.repeat(per_series, self.lengths, axis=-1)

@@ -9,6 +9,8 @@ from tsviz.measures.edit import ERP, LCSS, MSM, TWE
 from tsviz.measures.lockstep import Euclidean, LBKeogh
 from tsviz.measures.composite import CID, DTD
 from tsviz.measures.multiscale import SIMscl, SIMshape
+from tsviz.measures.words import Words
+from tsviz.measures.summaries import Quantiles, Slopes, Spectrum
 from tsviz.measures.labels import label, labelled
 from tsviz.measures.registry import Scaled
 from tsviz.measures.registry import as_measure
@@ -18,7 +20,35 @@ from tsviz.measures.units import Scale
 PAPER_MEASURES = (Scaled(DTW), Scaled(ShapeDTW), Scaled(MPDTW))
 
 __all__ = [
-    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "PAPER_MEASURES", "TWE", "WDTW",
-    "Alignment", "Euclidean", "LBKeogh", "Measure", "SIMscl", "SIMshape", "Scale", "Scaled", "ShapeDTW",
-    "Warping", "as_measure", "available", "label", "labelled", "param",
+    "ADTW",
+    "CID",
+    "DDTW",
+    "DTD",
+    "DTW",
+    "ERP",
+    "LCSS",
+    "MPDTW",
+    "MSM",
+    "PAPER_MEASURES",
+    "TWE",
+    "WDTW",
+    "Alignment",
+    "Euclidean",
+    "LBKeogh",
+    "Measure",
+    "Quantiles",
+    "SIMscl",
+    "SIMshape",
+    "Scale",
+    "Scaled",
+    "ShapeDTW",
+    "Slopes",
+    "Spectrum",
+    "Warping",
+    "Words",
+    "as_measure",
+    "available",
+    "label",
+    "labelled",
+    "param",
 ]  # fmt: skip

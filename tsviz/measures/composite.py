@@ -12,7 +12,7 @@ from tsviz.measures.descriptors import complexity, complexity_factor, sliding
 from tsviz.measures.lockstep import Euclidean
 from tsviz.measures.parameters import param, window_param
 from tsviz.measures.warping import DTW
-from tsviz.series import Collection, runs
+from tsviz.series import Collection
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,16 +33,13 @@ class _OnDTW(Measure, abstract=True):
         return DTW(self.window).align(x, y, resolution, time_axis=-1).scaled_to(self._distance(x, y))
 
 
-def _cosine_transform(series: Collection) -> Collection:
+def _cosine_transform(block: np.ndarray) -> np.ndarray:
     from scipy.fft import dct  # slow to import, and only DTD needs it
 
-    values = np.empty_like(series.values)
-    for members, block in series.by_length():
-        # The mean is transformed apart, so that a large offset does not blur the other coefficients.
-        spectrum = dct(block - block[..., :1], norm="ortho")
-        spectrum[..., 0] += block[..., 0] * np.sqrt(block.shape[2])
-        values[:, runs(series.offsets[members], series.lengths[members])] = Collection.of_block(spectrum).values
-    return Collection(values, series.offsets)
+    # The mean is transformed apart, so that a large offset does not blur the other coefficients.
+    spectrum = dct(block - block[..., :1], norm="ortho")
+    spectrum[..., 0] += block[..., 0] * np.sqrt(block.shape[2])
+    return spectrum
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,7 +68,7 @@ class DTD(_OnDTW):
         views: list[tuple[float, Callable[[Collection], Collection]]] = [
             (self.value, lambda each: each),
             (self.derivative, lambda each: sliding(each, 2, lambda values: np.diff(values, axis=0))),
-            (self.cosine, _cosine_transform),
+            (self.cosine, lambda each: each.mapped(_cosine_transform)),
         ]
         total = self.value + self.derivative + self.cosine
         terms = [(weight / total, view, self._rooted_dtw(view(series))) for weight, view in views if weight]

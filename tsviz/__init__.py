@@ -6,6 +6,7 @@ from tsviz import figures, studies
 from tsviz.benchmarking.folders import open_results
 from tsviz.benchmarking.published import published
 from tsviz.classifiers import Baseline, Classifier, Model, Tuned, Vote, fit
+from tsviz.classifiers.model_files import open_model
 from tsviz.compute import align, distance, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.errors import InputError
@@ -26,11 +27,15 @@ from tsviz.measures import (
     Euclidean,
     LBKeogh,
     Measure,
+    Quantiles,
     Scaled,
     ShapeDTW,
     SIMscl,
     SIMshape,
+    Slopes,
+    Spectrum,
     Warping,
+    Words,
     param,
 )
 from tsviz.recipes import run_recipe
@@ -40,11 +45,59 @@ from tsviz.version import __version__
 shapeDTW = ShapeDTW  # as its paper spells it
 
 __all__ = [
-    "ADTW", "CID", "DDTW", "DTD", "DTW", "ERP", "LCSS", "MPDTW", "MSM", "TWE", "WDTW", "Alignment", "Baseline",
-    "Classifier", "Dataset", "Euclidean", "InputError", "KNeighborsClassifier", "LBKeogh", "Measure", "Model",
-    "SIMscl", "SIMshape", "Scaled", "ShapeDTW", "Tuned", "Vote", "Warping", "__version__", "align", "benchmark",
-    "classify", "distance", "embed", "figures", "fit", "load", "nearest", "noise", "open_results", "pairwise", "param",
-    "published", "run_recipe", "save", "shapeDTW", "studies", "tune",
+    "ADTW",
+    "CID",
+    "DDTW",
+    "DTD",
+    "DTW",
+    "ERP",
+    "LCSS",
+    "MPDTW",
+    "MSM",
+    "TWE",
+    "WDTW",
+    "Alignment",
+    "Baseline",
+    "Classifier",
+    "Dataset",
+    "Euclidean",
+    "InputError",
+    "KNeighborsClassifier",
+    "LBKeogh",
+    "Measure",
+    "Model",
+    "Quantiles",
+    "SIMscl",
+    "SIMshape",
+    "Scaled",
+    "ShapeDTW",
+    "Slopes",
+    "Spectrum",
+    "Tuned",
+    "Vote",
+    "Warping",
+    "Words",
+    "__version__",
+    "align",
+    "benchmark",
+    "classify",
+    "distance",
+    "embed",
+    "figures",
+    "fit",
+    "load",
+    "nearest",
+    "noise",
+    "open_model",
+    "open_results",
+    "pairwise",
+    "param",
+    "published",
+    "run_recipe",
+    "save",
+    "shapeDTW",
+    "studies",
+    "tune",
 ]  # fmt: skip
 
 

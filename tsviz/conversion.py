@@ -58,9 +58,12 @@ def as_series(values: Any, name: str = "The series", time_axis: int | None = Non
 
 def as_collection(source: Any, name: str = "X", time_axis: int | None = None) -> Collection:
     """Checked series, from whatever `unpack` takes."""
-    if isinstance(source, Collection):
-        return source
-    series = unpack(source, name, time_axis).series
+    return (
+        source if isinstance(source, Collection) else checked_collection(unpack(source, name, time_axis).series, name)
+    )
+
+
+def checked_collection(series: Collection, name: str) -> Collection:
     if not series.lengths.all() or series.lengths.max() > MAX_POINTS:
         for index, each in enumerate(series):
             checked(each, f"Series {index} of {name}")

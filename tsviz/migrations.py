@@ -82,7 +82,9 @@ def recipe_from_format_1(fields: dict[str, Any]) -> tuple[dict[str, Any], list[s
         elif "k" in arguments and not any(isinstance(method, Measure) for method in methods):
             arguments["k"] = 1
     if fields["study"] == "ballot" or "vote" in earlier:
-        warnings.append("This recipe was made with the Vote of tsviz 0.1.0. Today's Vote may give other numbers.")
+        warnings.append(
+            "This recipe was made with the Vote of tsviz 0.1.0, an earlier method. These numbers are today's Vote's."
+        )
     return fields, warnings
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 Row = dict[str, Any]
@@ -30,3 +31,9 @@ class Result:
 
 def tied_for_best(scores: dict[str, float]) -> list[str]:
     return [name for name, score in scores.items() if score >= max(scores.values()) - 1e-12]
+
+
+def rows_of(columns: dict[str, "np.ndarray"]) -> list[Row]:
+    return [
+        dict(zip(columns, row, strict=True)) for row in zip(*(each.tolist() for each in columns.values()), strict=True)
+    ]

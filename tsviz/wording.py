@@ -6,8 +6,8 @@ def brief(number: float) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e8 else f"{number:.4g}"
 
 
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+def listed(names: list[str], last_word: str = "and") -> str:
+    return f" {last_word} ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

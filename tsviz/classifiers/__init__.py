@@ -1,7 +1,9 @@
 """Fitting a classifier gives a model, which predicts. The imports' order is the order in which the app lists them."""
 
 # isort: off
-from tsviz.classifiers.base import Classifier, Model, Training
+from tsviz.classifiers.base import Classifier
+from tsviz.classifiers.models import Model
+from tsviz.classifiers.models import Training
 from tsviz.classifiers.neighbours import NearestNeighbours
 from tsviz.classifiers.vote import Vote
 from tsviz.classifiers.tuned import Tuned

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.classifiers.base import Classifier, Model, Training
+from tsviz.classifiers.base import Classifier
 from tsviz.classifiers.external import Adapter, ExternalModel, library_versions
+from tsviz.classifiers.models import Model, Training
 from tsviz.compute import cache
 from tsviz.data import Dataset
 from tsviz.errors import InputError, unknown
@@ -30,7 +31,7 @@ def _make(kind: str) -> Any:
     return getattr(importlib.import_module(f"aeon.classification.{module}"), class_name)(random_state=0)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Baseline(Classifier):
     """One of `BASELINES`, seeded, with aeon's defaults. All series are stretched to the longest in training."""
 

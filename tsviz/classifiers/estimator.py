@@ -47,7 +47,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> "KNeighborsClassifier":
         y = column_or_1d(y)
         check_classification_targets(y)
-        self.model_: Any = self.as_method().fit(X, y, time_axis=self.time_axis)
+        self.model_: Any = self.as_method().fit(X, y, time_axis=self.time_axis).model_
         self.classes_ = self.model_.classes
         return self
 
@@ -58,8 +58,9 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
         return found.distances, found.indices
 
     def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's share of the neighbours, as in scikit-learn."""
         check_is_fitted(self)
-        return self.model_.predict_proba(X, time_axis=self.time_axis)
+        return self.model_.shares(self.model_.prepared(X, self.time_axis).collection)
 
     def predict(self, X: Any) -> np.ndarray:
         """The most frequent class; of equally frequent ones, that of the nearest neighbour."""

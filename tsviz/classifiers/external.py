@@ -14,7 +14,8 @@ import cloudpickle
 import numpy as np
 import xxhash
 
-from tsviz.classifiers.base import Classifier, Decision, Model, Training
+from tsviz.classifiers.base import Classifier
+from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.classifiers.worker import WorkerError, call_in_worker
 from tsviz.data import Dataset
 from tsviz.errors import InputError
@@ -116,6 +117,10 @@ class ExternalModel(Model):
     adapter: Adapter
     fitted: Any
 
+    @property
+    def name(self) -> str:
+        return self.adapter.name
+
     def _ask(self, series: Collection, as_probabilities: bool, progress: Progress) -> tuple[np.ndarray, float]:
         X = self.adapter.shaped(series, self.training.series)
         work = partial(_predict, self.fitted, X, self.classes, as_probabilities)
@@ -136,7 +141,7 @@ def _seeded_copy(estimator: Any) -> Any:
     return copy.set_params(**dict.fromkeys(unseeded, 0)) if unseeded else copy
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class External(Classifier):
     """A copy of a user's estimator is fitted, seeded unless it has a seed. `title` is its name in a plugin file."""
 

@@ -2,22 +2,28 @@
 
 import dataclasses
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
-from tsviz.classifiers.base import Classifier, Decision, Model, Training
+from tsviz.classifiers.base import Classifier
+from tsviz.classifiers.calibration import best_sharpness, probabilities_from
+from tsviz.classifiers.explanations import Pull, Reasons
+from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.compute import Neighbours, nearest
+from tsviz.compute.neighbours import group_codes, require_choices
 from tsviz.compute.tiling import CELLS_A_SECOND
 from tsviz.data import Dataset
+from tsviz.data.splits import stratified_sample
 from tsviz.errors import require_whole
-from tsviz.measures import Measure, Scale, Scaled, identity, label
+from tsviz.measures import Alignment, Measure, Scale, Scaled, identity, label
 from tsviz.measures.registry import as_measure_or_scaled
-from tsviz.progress import Progress
+from tsviz.progress import Progress, stages
 from tsviz.series import Collection
 
 _TIE_BREAK = 1e-9
+_MOST_LEFT_OUT = 500  # series on which probabilities are calibrated
 
 
 def pair_seconds(data: Dataset, measure: Measure) -> float:
@@ -54,8 +60,14 @@ def spec_with_k(spec: str, k: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class NeighboursModel(Model):
+    """A class scores its count among the k nearest, at least 1, plus how near its own nearest series comes."""
+
     measure: Measure
     k: int
+
+    @property
+    def name(self) -> str:
+        return name_with_k(label(self.measure), self.k)
 
     @property
     def learned(self) -> Measure:
@@ -69,17 +81,80 @@ class NeighboursModel(Model):
         found = self.neighbours(series, progress)
         return Decision(majority(self.training.codes[found.indices]), found.seconds, found)
 
-    def probabilities(self, series: Collection, progress: Progress) -> np.ndarray:
+    def shares(self, series: Collection) -> np.ndarray:
         """Each class's share of the neighbours. Of equal shares, the nearest neighbour's is a hair larger."""
-        votes, rows = self.training.codes[self.neighbours(series, progress).indices], np.arange(len(series))
-        counts = np.zeros((len(series), len(self.classes)))
-        np.add.at(counts, (rows[:, None], votes), 1)
+        votes = self.training.codes[self.neighbours(series).indices]
+        counts = self._counts(votes)
         tied = (counts == counts.max(axis=1, keepdims=True)).sum(axis=1) > 1
-        counts[rows, majority(votes)] += _TIE_BREAK * tied
+        counts[np.arange(len(votes)), majority(votes)] += _TIE_BREAK * tied
         return counts / counts.sum(axis=1, keepdims=True)
 
+    def _counts(self, votes: np.ndarray) -> np.ndarray:
+        return (votes[..., None] == np.arange(len(self.classes))).sum(axis=1, dtype=float)
 
-@dataclass(frozen=True)
+    def _nearest_of_each_class(
+        self, series: Collection, own_groups: np.ndarray | None, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Training series and their distances, nearest first. Those of a series' own group are infinitely far."""
+        training, indices, distances = self.training, [], []
+        groups = group_codes(training.groups, len(training.series))
+        for code, report in stages(range(len(self.classes)), progress):
+            members = np.flatnonzero(training.codes == code)
+            count = min(len(members), self.k + (0 if own_groups is None else np.bincount(groups[members]).max()))
+            found = nearest(series, training.series.take(members), self.measure, count, progress=report)
+            indices.append(members[found.indices])
+            barred = False if own_groups is None else groups[indices[-1]] == own_groups[:, None]
+            distances.append(np.where(barred, np.inf, found.distances))
+        both = np.hstack(indices), np.hstack(distances)
+        order = np.lexsort(both)
+        return np.take_along_axis(both[0], order, 1), np.take_along_axis(both[1], order, 1)
+
+    def _scores(self, indices: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        codes, rows = self.training.codes[indices], np.arange(len(indices))
+        nearest_of_class = np.full((len(codes), len(self.classes)), np.inf)
+        np.minimum.at(nearest_of_class, (rows[:, None], codes), distances)
+        is_farther = nearest_of_class > distances[:, :1]
+        nearness = np.divide(distances[:, :1], nearest_of_class, out=np.ones(is_farther.shape), where=is_farther)
+        scores = np.maximum(self._counts(codes[:, : self.k]), 1) + (1 - _TIE_BREAK) * nearness
+        scores[rows, majority(codes[:, : self.k])] += _TIE_BREAK
+        return scores
+
+    @cached_property
+    def sharpness(self) -> float:
+        if "sharpness" in self.stored:
+            return float(self.stored["sharpness"])
+        training = self.training
+        sample = stratified_sample(training.codes, len(training.series), _MOST_LEFT_OUT, 0)
+        groups = group_codes(training.groups, len(training.series))[sample]
+        held_out = self._scores(*self._nearest_of_each_class(training.series.take(sample), groups, None))
+        return best_sharpness(held_out, training.codes[sample])
+
+    def probabilities(self, series: Collection, progress: Progress) -> np.ndarray:
+        require_choices(self.k, len(self.training.series))
+        return probabilities_from(self._scores(*self._nearest_of_each_class(series, None, progress)), self.sharpness)
+
+    def reasons(self, x: Collection, winner: int, rival: int) -> Reasons:
+        indices, distances = self._nearest_of_each_class(x, None, None)
+        scores, codes = self._scores(indices, distances)[0], self.training.codes[indices[0]]
+        by_series = np.zeros(len(self.training.series))
+        for code, direction in (winner, 1), (rival, -1):
+            # Each vote counts 1, and the rest of the class's score is its nearest series'.
+            voting = indices[0, codes == code][: max(1, (codes[: self.k] == code).sum())]
+            by_series[voting] = direction
+            by_series[voting[0]] += direction * (scores[code] - len(voting))
+
+        def align(other: int) -> Alignment:
+            return self.measure.align(x[0], self.training.series[other], time_axis=-1)
+
+        def differences(other: int) -> np.ndarray:
+            alignment = align(other)
+            return np.bincount(alignment.path[:, 0], alignment.costs, x.lengths[0])
+
+        pull = Pull(label(self.measure), 1.0, None, float(by_series.sum()))
+        return Reasons([pull], by_series, 0.0, 0.0, np.flatnonzero(by_series), align, self.measure, differences)
+
+
+@dataclass(unsafe_hash=True)
 class NearestNeighbours(Classifier):
     """k-NN under one measure. Of equally frequent classes, that of the nearest neighbour wins."""
 
@@ -87,7 +162,7 @@ class NearestNeighbours(Classifier):
     k: int = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "measure", as_measure_or_scaled(self.measure))
+        self.measure = as_measure_or_scaled(self.measure)
         require_whole("k", self.k, 1)
 
     @property

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-from tsviz.classifiers.base import REGISTRY, Classifier, Model, Training
+from tsviz.classifiers.base import REGISTRY, Classifier
 from tsviz.classifiers.external import External, is_estimator
+from tsviz.classifiers.models import Model, Training
 from tsviz.classifiers.neighbours import NearestNeighbours
 from tsviz.data import as_dataset
 from tsviz.errors import InputError, require_whole, within_memory
@@ -55,7 +56,10 @@ def with_neighbours(methods: list[Any], k: int) -> list[Classifier]:
 
 
 @within_memory
-def fit(data: Any, method: Any, k: int = 1, *, progress: Progress = None) -> Model:
-    """Fit a measure's k-NN, or a classifier, on the training split of a dataset or of anything that `load` reads."""
+def fit(data: Any, method: Any, k: int = 1, *, both_splits: bool = False, progress: Progress = None) -> Model:
+    """Fit a measure's k-NN, or a classifier, on the training split of a dataset or of anything that `load` reads.
+
+    With `both_splits` it learns from every series, which suits a model for new data but leaves none to test it on.
+    """
     (classifier,) = with_neighbours([method], k)
-    return classifier.learn(Training.of(as_dataset(data)), progress)
+    return classifier.learn(Training.of(as_dataset(data), both_splits=both_splits), progress)

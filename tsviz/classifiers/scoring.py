@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.classifiers.base import Classifier, Decision, Model, Training
+from tsviz.classifiers.base import Classifier
+from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.classifiers.neighbours import NearestNeighbours
 from tsviz.compute import Neighbours
 from tsviz.data import Dataset

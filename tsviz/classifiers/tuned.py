@@ -6,8 +6,9 @@ from typing import Any
 
 import xxhash
 
-from tsviz.classifiers.base import Classifier, Model, Training
+from tsviz.classifiers.base import Classifier
 from tsviz.classifiers.grids import Grid, plain_grid, settings_to_try, varied
+from tsviz.classifiers.models import Model, Training
 from tsviz.classifiers.neighbours import NeighboursModel, name_with_k, pair_seconds, spec_with_k
 from tsviz.classifiers.validation import best_of, leave_one_out
 from tsviz.data import Dataset
@@ -26,7 +27,7 @@ def as_tunable(measure: Any) -> Measure:
     return measure.measure if isinstance(measure, Scaled) else measure
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Tuned(Classifier):
     """k-NN under the setting that `tune` picks on the training series, with the same `measure` and `grid`.
 
@@ -41,8 +42,8 @@ class Tuned(Classifier):
     def __post_init__(self) -> None:
         require_whole("k", self.k, 1)
         measure = as_tunable(self.measure)
-        object.__setattr__(self, "measure", measure)
-        object.__setattr__(self, "grid", plain_grid(measure, self.grid))
+        self.measure = measure
+        self.grid = plain_grid(measure, self.grid)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tuned) and (self.spec, self.measure) == (other.spec, other.measure)

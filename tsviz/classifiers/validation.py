@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsviz.classifiers.base import Training
+from tsviz.classifiers.models import Training
 from tsviz.classifiers.neighbours import compile_for, majority
 from tsviz.compute import cache, nearest_under_each
 from tsviz.compute.neighbours import fewest_outsiders, group_codes
@@ -15,14 +15,20 @@ from tsviz.progress import Progress
 from tsviz.series import digest_of
 
 
+def groups_to_leave_out(training: Training) -> np.ndarray:
+    groups = group_codes(training.groups, len(training.series))
+    if not fewest_outsiders(groups):
+        what = "series" if training.groups is None else "groups"
+        raise InputError(f"Leave-one-out needs at least 2 {what} for training, and there is 1. Add more {what}.")
+    return groups
+
+
 def leave_one_out(
     training: Training, measures: Sequence[Measure], k: int, progress: Progress
 ) -> tuple[np.ndarray, float]:
     """Each measure's k-NN accuracy, and the time taken. A series is left out together with its whole group."""
-    groups = group_codes(training.groups, len(training.series))
-    if not (k := min(k, fewest_outsiders(groups))):
-        what = "series" if training.groups is None else "groups"
-        raise InputError(f"Leave-one-out needs at least 2 {what} for training, and there is 1. Add more {what}.")
+    groups = groups_to_leave_out(training)
+    k = min(k, fewest_outsiders(groups))
 
     def compute() -> list[np.ndarray]:
         for measure in measures:

@@ -1,109 +1,221 @@
-"""A classifier with no settings: nearest neighbours under many measures, weighted by leave-one-out accuracy."""
+"""A classifier with no settings: every training series votes under many views of similarity, with learned weights."""
 
-import itertools
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tsviz.classifiers.base import Classifier, Decision, Model, Training
-from tsviz.classifiers.neighbours import pair_seconds
-from tsviz.classifiers.validation import leave_one_out
-from tsviz.compute import nearest
+from tsviz.classifiers.base import Classifier
+from tsviz.classifiers.calibration import best_sharpness, probabilities_from
+from tsviz.classifiers.explanations import Pull, Reasons
+from tsviz.classifiers.models import Decision, Model, Training
+from tsviz.classifiers.neighbours import compile_for
+from tsviz.classifiers.ridge import fit_ridge, joint_weights
+from tsviz.classifiers.validation import groups_to_leave_out
+from tsviz.classifiers.views import Gauge, Units, View, pool, typical_length
+from tsviz.compute import cache
+from tsviz.compute.tiling import CELLS_A_SECOND
 from tsviz.data import Dataset
-from tsviz.measures import ADTW, DDTW, DTW, MPDTW, MSM, Measure, Scale, ShapeDTW
-from tsviz.progress import Progress, stages
-from tsviz.series import Collection
+from tsviz.data.splits import stratified_sample
+from tsviz.measures import DTW, Alignment, Measure
+from tsviz.progress import Progress, span, stages
+from tsviz.series import Collection, digest_of
 
-# The pool, the power and the seats were chosen by cross-validation within training splits.
-_POWER = 32
-_SEATS = 40
-_NARROW = (0.03, 0.12)
+MOST_WEIGHED = 800  # series on which the views are weighed, which takes time with their cube
+MOST_LANDMARKS = 2000  # series that vote; all others still shape the votes
+_SERIES_AT_ONCE = 2048
 
 
-def candidates(train: Collection) -> list[Measure]:
-    """The same 84 settings for every dataset, at its scale."""
-    alphas, unit = (0.02, 0.22, 0.002), Scale.of(train).spread
-    patterns = itertools.product((0.045, 0.015, 0.15), alphas, (22, 10, 44), _NARROW)
-    shapes = itertools.product((("hog1d", 30), ("hog1d", 10), ("hog1d", 60), ("slope", 10), ("slope", 30)), _NARROW)
-    found: list[Measure] = [
-        *(MPDTW(0.045 * unit, alpha, scale=unit) for alpha in alphas),
-        ShapeDTW(scale=unit),
-        ShapeDTW("slope", 10, unit),
-        *(MSM(c * unit) for c in (0.01, 0.1, 0.5, 2)),
-        *(ADTW(penalty * unit**2) for penalty in (0.001, 0.01, 0.1, 1)),
-        *(DTW(window) for window in (0, *_NARROW, 1)),
-        *(DDTW(window) for window in (*_NARROW, 1)),
-        *(ShapeDTW(*described, unit, window=window) for described, window in shapes),
-        *(MPDTW(epsilon * unit, alpha, length, unit, window=window) for epsilon, alpha, length, window in patterns),
-    ]
-    return [measure for measure in found if measure.least_length <= train.lengths.min()]
+def _width(distances: np.ndarray) -> float:
+    """The typical distance between two different series."""
+    apart = distances[distances > 1e-6 * distances.max()]
+    return float(np.median(apart)) if len(apart) else 1.0
+
+
+def _similarity(distances: np.ndarray, width: float) -> np.ndarray:
+    return np.exp(-((distances / width) ** 2))
+
+
+def _targets(codes: np.ndarray, count: int) -> np.ndarray:
+    return np.where(codes[:, None] == np.arange(count), 1.0, -1.0)
+
+
+def _parts(count: int, progress: Progress) -> Iterator[tuple[slice, Progress]]:
+    return stages([slice(start, start + _SERIES_AT_ONCE) for start in range(0, count, _SERIES_AT_ONCE)], progress)
 
 
 @dataclass(frozen=True)
 class Voter:
-    measure: Measure
-    accuracy: float
-    weight: float
+    view: View
+    weight: float  # those of a model add up to 1
+    accuracy: float  # of this view alone, by leave-one-out
+    width: float  # the distance at which the similarity falls to 1 / e
 
 
 @dataclass(frozen=True, eq=False)
 class VoteModel(Model):
+    """A class's score is its prior, plus each landmark's vote times how much more similar than usual the series is."""
+
+    units: Units
     voters: list[Voter]
+    landmarks: np.ndarray  # places among the training series
+    usual: np.ndarray  # (voters, landmarks): the training series' mean similarity
+    votes: np.ndarray  # (landmarks, classes)
+    sharpness: float
+
+    @property
+    def name(self) -> str:
+        return "Vote"
 
     @property
     def learned(self) -> list[Voter]:
         return self.voters
 
-    def poll(self, voter: Voter, series: Collection, progress: Progress) -> tuple[np.ndarray, np.ndarray, float]:
-        """Each series' nearest training series (-1 if too short for the voter), its distance, and the time taken."""
-        neighbours, distances = np.full(len(series), -1), np.full(len(series), np.nan)
-        if not len(able := np.flatnonzero(series.lengths >= voter.measure.least_length)):
-            return neighbours, distances, 0.0
-        found = nearest(series.take(able), self.training.series, voter.measure, progress=progress)
-        neighbours[able], distances[able] = found.indices[:, 0], found.distances[:, 0]
-        return neighbours, distances, found.seconds
+    @cached_property
+    def _gauges(self) -> list[Gauge]:
+        known = self.units.removed_from(self.training.series.take(self.landmarks))
+        return [Gauge(voter.view, known) for voter in self.voters]
 
-    def _count(self, series: Collection, progress: Progress, in_full: bool) -> tuple[np.ndarray, float]:
-        totals, seconds = np.zeros((len(series), len(self.classes))), 0.0
-        undecided, to_come = np.arange(len(series)), np.inf if in_full else 1.0
-        for voter, report in stages(self.voters, progress):
-            # A series whose lead exceeds all the weight still to come needs no more votes.
-            if len(undecided := undecided[_lead(totals[undecided]) <= to_come + 1e-9]):
-                neighbours, _, spent = self.poll(voter, series.take(undecided), report)
-                totals[undecided, self.training.codes[neighbours]] += voter.weight * (neighbours >= 0)
-                seconds, to_come = seconds + spent, to_come - voter.weight
-        return totals, seconds
+    @cached_property
+    def _priors(self) -> np.ndarray:
+        return 2 * np.bincount(self.training.codes, minlength=len(self.classes)) / len(self.training.codes) - 1
+
+    def _similarities(self, series: Collection, progress: Progress) -> Iterator[np.ndarray]:
+        """Under each voter's view, (series, landmarks)."""
+        series = self.units.removed_from(series)
+        for (voter, gauge), report in stages(list(zip(self.voters, self._gauges, strict=True)), progress):
+            yield _similarity(gauge.distances(series, report), voter.width)
+
+    def scores(self, series: Collection, progress: Progress) -> np.ndarray:
+        found = np.tile(self._priors, (len(series), 1))
+        for rows, report in _parts(len(series), progress):
+            similarities = self._similarities(series.part(rows.start, rows.stop), report)
+            for voter, usual, each in zip(self.voters, self.usual, similarities, strict=True):
+                found[rows] += voter.weight * (each - usual) @ self.votes
+        return found
 
     def decide(self, series: Collection, progress: Progress) -> Decision:
-        totals, seconds = self._count(series, progress, in_full=False)
-        return Decision(totals.argmax(axis=1), seconds)
+        began = time.perf_counter()
+        return Decision(self.scores(series, progress).argmax(axis=1), time.perf_counter() - began)
 
     def probabilities(self, series: Collection, progress: Progress) -> np.ndarray:
-        totals = self._count(series, progress, in_full=True)[0] + np.finfo(float).tiny
-        return totals / totals.sum(axis=1, keepdims=True)
+        return probabilities_from(self.scores(series, progress), self.sharpness)
+
+    def reasons(self, x: Collection, winner: int, rival: int) -> Reasons:
+        similarities = np.concatenate(list(self._similarities(x, None)))
+        weights = np.array([voter.weight for voter in self.voters])
+        votes = self.votes[:, winner] - self.votes[:, rival]
+        pulls = weights * ((similarities - self.usual) @ votes)
+        by_series, plain = np.zeros(len(self.training.series)), self.units.removed_from(x)
+        by_series[self.landmarks] = weights @ similarities * votes
+
+        def differences(other: int) -> np.ndarray:
+            place = int(np.searchsorted(self.landmarks, other))
+            return (weights * (1 - similarities[:, place])) @ [
+                gauge.costs_along(plain, place) for gauge in self._gauges
+            ]
+
+        by_view = [
+            Pull(voter.view.name, voter.weight, voter.accuracy, float(pull))
+            for voter, pull in zip(self.voters, pulls, strict=True)
+        ]
+        prior = float(self._priors[winner] - self._priors[rival])
+        baseline, measure = prior - float(weights @ self.usual @ votes), self._aligning_measure()
+
+        def align(other: int) -> Alignment:
+            y = self.units.removed_from(self.training.series.part(other, other + 1))
+            return measure.align(plain[0], y[0], time_axis=-1)
+
+        return Reasons(by_view, by_series, prior, baseline, self.landmarks, align, measure, differences)
+
+    def _aligning_measure(self) -> Measure:
+        """The heaviest view that has a path through the values themselves."""
+        plain = (each.view.measure for each in self.voters if each.view.measure.elastic and not each.view.changes)
+        return next(plain, DTW(0.1))
 
 
-@dataclass(frozen=True)
+def _weigh(
+    views: list[View], series: Collection, targets: np.ndarray, groups: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Each view's weight, accuracy and width as rows, and each one's similarities."""
+    offsets, everyone, kernels, widths, held_out = targets - targets.mean(axis=0), np.arange(len(series)), [], [], []
+    for view, report in stages(views, progress):
+        distances = Gauge(view, series).distances(None, report)
+        widths.append(_width(distances))
+        kernels.append(_similarity(distances, widths[-1]))
+    for kernel in kernels:  # apart from the distances, since the threads of linear algebra would hold up the engine's
+        held_out.append(fit_ridge(kernel, everyone, offsets, groups).held_out)
+    accuracies = ((held_out + targets.mean(axis=0)).argmax(axis=2) == targets.argmax(axis=1)).mean(axis=1)
+    return np.array([joint_weights(np.array(held_out), offsets), accuracies, widths]), kernels
+
+
+def _mix(
+    voters: list[Voter], series: Collection, landmarks: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted similarities of all series to the landmarks, and each view's mean."""
+    known, usual = series.take(landmarks), np.zeros((len(voters), len(landmarks)))
+    mixed = np.zeros((len(series), len(landmarks)), np.float32)
+    for (place, voter), report in stages(list(enumerate(voters)), progress):
+        gauge = Gauge(voter.view, known)
+        for rows, part_report in _parts(len(series), report):
+            found = _similarity(gauge.distances(series.part(rows.start, rows.stop), part_report), voter.width)
+            mixed[rows] += voter.weight * found
+            usual[place] += found.sum(axis=0) / len(series)
+    return mixed, usual
+
+
+def _voters(views: list[View], weighing: np.ndarray) -> dict[int, Voter]:
+    """Those that weigh anything, by their place in the pool and the heaviest first."""
+    places = np.argsort(-weighing[0], kind="stable")[: np.count_nonzero(weighing[0])]
+    return {place: Voter(views[place], *weighing[:, place].tolist()) for place in places.tolist()}
+
+
+def _learn(training: Training, units: Units, views: list[View], progress: Progress) -> list[np.ndarray]:
+    for view in views:
+        compile_for(view.measure)
+    began, groups, count = time.perf_counter(), groups_to_leave_out(training), len(training.series)
+    series, targets = units.removed_from(training.series), _targets(training.codes, len(training.classes))
+    sample, landmarks = (stratified_sample(training.codes, count, size, 0) for size in (MOST_WEIGHED, MOST_LANDMARKS))
+    share = len(sample) ** 2 / (len(sample) ** 2 + (count > len(sample)) * count * len(landmarks) / 2)
+    weighing, kernels = _weigh(views, series.take(sample), targets[sample], groups[sample], span(progress, 0, share))
+    voters = _voters(views, weighing)
+    if count == len(sample):
+        mixed = np.sum([voter.weight * kernels[place] for place, voter in voters.items()], axis=0)
+        usual = np.array([kernels[place].mean(axis=0) for place in voters])
+    else:
+        mixed, usual = _mix(list(voters.values()), series, landmarks, span(progress, share, 1))
+    ridge = fit_ridge(mixed, landmarks, targets - targets.mean(axis=0), groups)
+    sharpness = best_sharpness(ridge.held_out + targets.mean(axis=0), training.codes)
+    return [weighing, landmarks, usual, ridge.votes, np.array([sharpness, time.perf_counter() - began])]
+
+
+@dataclass(unsafe_hash=True)
 class Vote(Classifier):
-    """Many measures vote with their nearest neighbour, each weighted by its leave-one-out accuracy."""
+    """A classifier with no settings, and usually the most accurate one here.
+
+    It compares series under two dozen views of similarity, weighs the views by leave-one-out, and gives each training
+    series a vote by ridge regression. Choose it to label new series; `Model.explain` takes any prediction apart.
+    """
 
     words = ("vote",)
-    revision = 2
+    revision = 3
 
     def learn(self, training: Training, progress: Progress) -> VoteModel:
-        measures = candidates(training.series)
-        accuracies, seconds = leave_one_out(training, measures, 1, progress)
-        seated = np.argsort(-accuracies, kind="stable")[:_SEATS]
-        weights = np.maximum(accuracies[seated] / (accuracies.max() or 1), 1e-3) ** _POWER
-        voters = [
-            Voter(measures[k], float(accuracies[k]), float(weight))
-            for k, weight in zip(seated, weights / weights.sum(), strict=True)
-        ]
-        return VoteModel(training, seconds, voters)
+        units, views = Units.of(training.series), pool(typical_length(training.series))
+        key: Any = "vote", training.series.digest(), digest_of(training.codes, groups_to_leave_out(training))
+        weighing, landmarks, usual, votes, (sharpness, seconds) = cache.remember(
+            key, lambda: _learn(training, units, views, progress)
+        )
+        voters = list(_voters(views, weighing).values())
+        return VoteModel(training, float(seconds), units, voters, landmarks, usual, votes, float(sharpness))
 
     def core_seconds(self, data: Dataset) -> float:
-        return pair_seconds(data, MPDTW()) * len(data.train) * (14 * len(data.train) + 5 * len(data.test))
-
-
-def _lead(totals: np.ndarray) -> np.ndarray:
-    return np.ptp(np.sort(totals, axis=1)[:, -2:], axis=1)
+        length, count = typical_length(data.collection), len(data.train)
+        work = sum(view.measure.work(length / view.shrink, length / view.shrink) for view in pool(length))
+        weighed, voting = min(count, MOST_WEIGHED), min(count, MOST_LANDMARKS)
+        pairs = weighed**2 + voting * (len(data.test) + count * (count > weighed))
+        summing_up = 2e-6 * data.collection.values.size
+        return 0.05 + summing_up + pairs * work * len(data.channels) / 4 / CELLS_A_SECOND + 6e-9 * weighed**3

@@ -47,10 +47,11 @@ def pairwise(
 
 
 @within_memory
-def rough_matrix(X: Any, measure: Any, progress: Progress = None) -> np.ndarray:
-    """X against itself to about five digits, which is enough for a picture, with the range of float64."""
-    job = Job.of(X, None, measure)
-    return job.cached("rough", len(job.queries) ** 2, lambda: [fill_matrix(job, progress, None, "float32")])[0]
+def rough_matrix(X: Any, Y: Any, measure: Any, progress: Progress = None) -> np.ndarray:
+    """As `pairwise`, to about five digits but with the range of float64. That is enough to draw or to weigh by."""
+    job = Job.of(X, Y, measure)
+    entries = len(job.queries) * len(job.candidates)
+    return job.cached("rough", entries, lambda: [fill_matrix(job, progress, None, "float32")])[0]
 
 
 def _precision(dtype: Any) -> str:

@@ -99,12 +99,16 @@ def _alike_together(sketches: np.ndarray, members: np.ndarray) -> np.ndarray:
     return np.concatenate([_alike_together(sketches, half) for half in (members[:middle], members[middle:])])
 
 
+def require_choices(k: int, choices: int) -> None:
+    if k > choices:
+        raise InputError(f"k is {k}, but there are only {choices} series to choose from. Lower k or add series.")
+
+
 def search(
     job: Job, k: int, groups: np.ndarray, progress: Progress, threads: int | None, floors: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Indices and distances. `groups` count within one collection; `floors` are lower bounds on the whole matrix."""
-    if k > (choices := fewest_outsiders(groups) if job.within else len(job.candidates)):
-        raise InputError(f"k is {k}, but there are only {choices} series to choose from. Lower k or add series.")
+    require_choices(k, fewest_outsiders(groups) if job.within else len(job.candidates))
     count = len(job.queries)
     indices, distances = np.full((count, k), len(job.candidates)), np.full((count, k), np.inf)
     columns = np.argsort(job.candidates.lengths, kind="stable")

@@ -37,6 +37,7 @@ class Dataset:
     steps: tuple[tuple[str, dict[str, Any]], ...] = ()
     preview: Preview | None = None  # of the table that it was read from
     kept: np.ndarray | None = None  # after sampling: each series' number in the data as loaded
+    loaded_channels: tuple[str, ...] = ()  # if only some of them are left
     archive_fingerprint: str | None = None  # as it was loaded, if it is one of the archive's datasets
 
     def __post_init__(self) -> None:
@@ -195,7 +196,8 @@ class Dataset:
             raise InputError("No channel is chosen. Keep at least one.")
         names = [self.channels[index] for index in kept]
         collection = Collection(self.collection.values[kept], self.collection.offsets)
-        return self._after("with_channels", {"channels": names}, collection=collection, channels=tuple(names))
+        changes = {"channels": tuple(names), "loaded_channels": self.loaded_channels or self.channels}
+        return self._after("with_channels", {"channels": names}, collection=collection, **changes)
 
     def resampled(self, length: int) -> "Dataset":
         """Every series stretched or squeezed linearly to `length` points."""

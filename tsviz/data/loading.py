@@ -99,6 +99,10 @@ def as_sources(sources: Any) -> list[Any]:
     return sources if several and all(isinstance(each, Dataset | str | os.PathLike) for each in sources) else [sources]
 
 
+def plain_channel_names(count: int) -> tuple[str, ...]:
+    return ("value",) if count == 1 else tuple(f"channel {k}" for k in range(count))
+
+
 def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed: int) -> Dataset:
     labels = None if raw.labels is None else class_labels(raw.labels, raw.notes)
     names, groups = (
@@ -120,7 +124,7 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
         in_test, split = splits.stratified_test(labels, len(raw.series), test_size, seed), f"stratified, seed {seed}"
     channels = tuple(raw.channels)
     if len(set(channels)) != raw.series.channels:
-        channels = ("value",) if raw.series.channels == 1 else tuple(f"channel {k}" for k in range(raw.series.channels))
+        channels = plain_channel_names(raw.series.channels)
     return Dataset(
         name,
         raw.series,

@@ -6,12 +6,12 @@ from functools import singledispatch
 from typing import Any
 
 from tsviz.benchmarking.ranking import Benchmark
+from tsviz.classifiers.explanations import Explanation
 from tsviz.data import Dataset
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.export.method_names import in_full, stored_method
 from tsviz.figures.source import Source
 from tsviz.results import Result
-from tsviz.studies.ballot import Ballot
 from tsviz.studies.compare import Comparison
 from tsviz.studies.descriptor import Descriptor
 from tsviz.studies.embed import METHODS, Embedding
@@ -24,6 +24,7 @@ from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import Patterns
 from tsviz.studies.scales import Scales
 from tsviz.studies.scrub import Scrub
+from tsviz.studies.summary import Summaries
 from tsviz.studies.tune import Tuning
 from tsviz.wording import counted, listed
 
@@ -103,7 +104,7 @@ def _comparison(result: Comparison, options: dict[str, Any]) -> Iterator[str]:
 
 
 @_statements.register
-def _one_measure(result: Patterns | Descriptor | Scales | Scrub, options: dict[str, Any]) -> Iterator[str]:
+def _one_measure(result: Patterns | Descriptor | Scales | Scrub | Summaries, options: dict[str, Any]) -> Iterator[str]:
     yield from _pair(result.pair)
     yield in_full(result.measure)
     if isinstance(result, Scrub):
@@ -168,9 +169,13 @@ def _mistake(result: Mistake, options: dict[str, Any]) -> Iterator[str]:
 
 
 @_statements.register
-def _ballot(result: Ballot, options: dict[str, Any]) -> Iterator[str]:
-    yield _with_split(result.data)
-    yield f"Vote of {counted(len(result.voters), 'measure')} on {result.data.describe(result.series)}"
+def _explanation(result: Explanation, options: dict[str, Any]) -> Iterator[str]:
+    training = result.model.training
+    yield ", ".join([result.model.sentence().removesuffix("."), *(_step(*step) for step in training.preparation.steps)])
+    yield f"x is {result.subject}"
+    if "channel" in options:
+        yield f"Aligned by {in_full(result.reasons.measure)}"
+        yield f"Channel {options['channel']}, from 0" * (len(result.x) > 1)
 
 
 @_statements.register

@@ -8,6 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from tsviz.classifiers import Model
+from tsviz.classifiers.model_files import ENDING, model_bytes
 from tsviz.errors import InputError, unknown, within_memory
 from tsviz.export.csv_text import blocks_to_csv, rows_to_csv
 from tsviz.export.figure_tables import table_of
@@ -38,6 +40,10 @@ def _page(figure: go.Figure, settings: str, width: int) -> bytes:
 
 def _pieces(item: Any, format: str, columns: int, dpi: int) -> Iterable[bytes]:
     """A file's content. Only a figure's table, which can run to gigabytes, comes in several pieces."""
+    if isinstance(item, Model):
+        if format != ENDING:
+            raise InputError(f"A model's file name must end in .{ENDING}.")
+        return [model_bytes(item)]
     if isinstance(item, Result | list):
         if format not in TABLE_FORMATS:
             raise unknown("table format", format, TABLE_FORMATS)
@@ -45,7 +51,7 @@ def _pieces(item: Any, format: str, columns: int, dpi: int) -> Iterable[bytes]:
             return [to_latex(item).encode()]
         return [rows_to_csv(item.rows() if isinstance(item, Result) else item)]
     if not isinstance(item, go.Figure) or not item.layout.meta:
-        raise InputError("Only a study's result, or a figure from tsviz.figures, can be saved.")
+        raise InputError("Only a model, a study's result, or a figure from tsviz.figures, can be saved.")
     if format not in FIGURE_FORMATS:
         raise unknown("figure format", format, FIGURE_FORMATS)
     if columns not in WIDTHS or not 30 <= dpi <= 1200:
@@ -73,5 +79,10 @@ def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
 
 
 def save(item: Any, path: str | os.PathLike[str], columns: int = 2, dpi: int = 300) -> None:
-    """Write a figure or a result's table, in the format that the path's ending names."""
-    write_whole(Path(path), _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi))
+    """Write a figure, a result's table or a model, in the format that the path's ending names.
+
+    A model's file, which ends in .tsviz, holds its training series.
+    """
+    item = getattr(item, "model_", item)
+    pieces = _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi)
+    write_whole(Path(path), pieces, durable=isinstance(item, Model))

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from tsviz.figures.ballot import votes
+from tsviz.figures.ballot import votes, witnesses
 from tsviz.figures.benchmark import critical_difference, scatter, timing
 from tsviz.figures.compare import alignments, paths
 from tsviz.figures.descriptor import descriptors
@@ -17,13 +17,40 @@ from tsviz.figures.overview import balance, series_by_class
 from tsviz.figures.patterns import cost_shares, symbols, word
 from tsviz.figures.scales import envelope, haar
 from tsviz.figures.scrub import scrubber
+from tsviz.figures.summary import features
 from tsviz.figures.tune import tuning_curves, tuning_grid
 
 __all__ = [
-    "alignments", "balance", "confusion", "cost_shares", "critical_difference", "damaged_series", "descriptors",
-    "envelope", "haar", "maps", "matrices", "neighbours", "neighbours_of_mistake", "noise_curves", "paths", "scatter",
-    "scrubber", "series_by_class", "standings", "survival", "symbols", "timing", "truth", "truth_curves",
-    "tuning_curves", "tuning_grid", "votes", "word",
+    "alignments",
+    "balance",
+    "confusion",
+    "cost_shares",
+    "critical_difference",
+    "damaged_series",
+    "descriptors",
+    "envelope",
+    "features",
+    "haar",
+    "maps",
+    "matrices",
+    "neighbours",
+    "neighbours_of_mistake",
+    "noise_curves",
+    "paths",
+    "scatter",
+    "scrubber",
+    "series_by_class",
+    "standings",
+    "survival",
+    "symbols",
+    "timing",
+    "truth",
+    "truth_curves",
+    "tuning_curves",
+    "tuning_grid",
+    "votes",
+    "witnesses",
+    "word",
 ]  # fmt: skip
 
 

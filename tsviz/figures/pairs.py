@@ -12,7 +12,7 @@ from tsviz.studies.pairs import matched_span
 TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
 VALUE = "Value (x raised)"
 _LINKS = 90
-_MARKER_PEN = "rgba(240,200,30,0.5)"
+_MARKER_PEN = "rgba(240,200,30,0.6)"
 
 
 def padded(low: float, high: float, below: float = 0.08, above: float = 0.08) -> tuple[float, float]:
@@ -25,6 +25,23 @@ def _spread(count: int, most: int) -> np.ndarray:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
+def strongest_stretches(costs: np.ndarray) -> list[tuple[int, int]]:
+    """The first and last point of each stretch that belongs to the costliest fifth of a series, roughly."""
+    reach = max(1, len(costs) // 40)
+    sums = np.pad(costs, (reach + 1, reach), "symmetric").cumsum()
+    smooth = sums[2 * reach + 1 :] - sums[: -2 * reach - 1]
+    marked = (smooth >= np.quantile(smooth, 0.8)) & (smooth > 1.1 * smooth.mean())
+    edges = np.flatnonzero(np.diff(np.r_[False, marked, False])).reshape(-1, 2)
+    return [(int(first), int(end) - 1) for first, end in edges]
+
+
+def mark_stretches(panel: Panel, values: np.ndarray, stretches: list[tuple[int, int]], name: str) -> None:
+    """As with a marker pen, from each first to each last point."""
+    if points := [first + for_drawing(values[first : last + 1], 200) for first, last in stretches]:
+        heights = joined([values[each] for each in points])
+        panel.line(joined(points), heights, name, Style(_MARKER_PEN), 8, hover=False, legend=True)
+
+
 def draw_links(
     panel: Panel,
     x: np.ndarray,
@@ -33,15 +50,13 @@ def draw_links(
     style: Style,
     shaded: list[tuple[int, int]] | None = None,
     name: str = "",
+    shaded_as: str = "paths disagree",
 ) -> None:
     """x above y, with a line for some of the matches. Merges and splits are dotted, and skipped points crossed out."""
     height = max(np.ptp(x), np.ptp(y)) or 1.0
     raised = y.max() - x.min() + 0.25 * height
     low, high = y.min() - 0.08 * height, x.max() + raised + 0.08 * height
-    if shaded:
-        stretches = [first + for_drawing(x[first : last + 1], 200) for first, last in shaded]
-        heights = joined([x[stretch] + raised for stretch in stretches])
-        panel.line(joined(stretches), heights, "paths disagree", Style(_MARKER_PEN), 8, hover=False, legend=True)
+    mark_stretches(panel, x + raised, shaded or [], shaded_as)
     shown = np.zeros(len(alignment.path), bool)
     shown[_spread(len(shown), _LINKS)] = True
     for kind, dash, colour in (

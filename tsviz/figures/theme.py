@@ -20,7 +20,7 @@ _METHOD_COLOURS = {
     "ADTW": "#E69F00", "LCSS": "#999933", "ERP": "#44AA99", "MSM": "#CC79A7", "TWE": "#AA4499",
     "Euclidean": "#8a8a8a", "LB_Keogh": "#b59f5b", "DTD": "#4477AA", "CID": "#CC6677", "SIMshape": "#77AADD",
     "SIMscl": "#a83a6b", "Vote": "#8e44ad", "MiniRocket": "#EE6677", "WEASEL": "#c9a800", "BOSS": "#228833",
-    "ResNet": "#33BBEE",
+    "ResNet": "#33BBEE", "Words": "#882255", "Quantiles": "#997700", "Slopes": "#117733", "Spectrum": "#6699CC",
 }  # fmt: skip
 _CYCLE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#6f5fc6", "#999933", "#8a8a8a"]
 _MARKERS = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "x", "star"]

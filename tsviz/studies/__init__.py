@@ -14,9 +14,10 @@ from tsviz.studies.overview import overview
 from tsviz.studies.patterns import patterns
 from tsviz.studies.scales import scales
 from tsviz.studies.scrub import scrub
+from tsviz.studies.summary import summary
 from tsviz.studies.tune import tune
 
 __all__ = [
     "ballot", "benchmark", "classify", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake",
-    "noise", "overview", "patterns", "scales", "scrub", "stress", "truth_errors", "tune",
+    "noise", "overview", "patterns", "scales", "scrub", "stress", "summary", "truth_errors", "tune",
 ]  # fmt: skip

@@ -133,7 +133,7 @@ def embed(
 
 
 def _distances(series: Collection, measure: Measure, progress: Progress) -> np.ndarray:
-    distances = rough_matrix(series, measure, progress)
+    distances = rough_matrix(series, None, measure, progress)
     distances = distances if measure.symmetric else _symmetric(distances)
     return np.sqrt(distances) if measure.squared else distances
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsviz.classifiers.base import training_scale
+from tsviz.classifiers.models import training_scale
 from tsviz.errors import InputError
 from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress, stages

@@ -48,6 +48,7 @@ def other_pages(data: Dataset) -> Iterator[Step]:
             yield partial(pairwise, few, few, measure)
         yield partial(studies.noise, data, [measure], levels=[20], repeats=1)
     yield partial(studies.tune, [data])
+    yield lambda: studies.ballot(data).witnesses
 
 
 def _run(steps: Iterable[Step]) -> None:

@@ -122,19 +122,24 @@ def name_of(source: Any) -> str:
     )
 
 
-def files_of(source: Any) -> list[File]:
-    if isinstance(source, list | tuple):
-        return [file for each in source for file in files_of(each)]
+def single_file(source: Any) -> File:
+    """A path or an open file as it is, whatever its ending."""
     if isinstance(source, io.IOBase):
         content = source.getvalue() if hasattr(source, "getvalue") else source.read()
         content = content.encode() if isinstance(content, str) else content
-        file = File(PurePosixPath(name_of(source)), len(content), lambda: content)
-    else:
-        with readable("a path"):
-            path = Path(source).expanduser()
-            if path.is_dir():
-                return _folder(path)
-            file = _on_disk(path, path.name)
+        return File(PurePosixPath(name_of(source)), len(content), lambda: content)
+    with readable("a path"):
+        path = Path(source).expanduser()
+        return _on_disk(path, path.name)
+
+
+def files_of(source: Any) -> list[File]:
+    if isinstance(source, list | tuple):
+        return [file for each in source for file in files_of(each)]
+    with readable("a path"):
+        if not isinstance(source, io.IOBase) and (path := Path(source).expanduser()).is_dir():
+            return _folder(path)
+    file = single_file(source)
     if file.suffix != ".zip":
         return [_gunzipped(file)]
     archive = open_zip(content_of(file))

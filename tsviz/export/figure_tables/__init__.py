@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, steps
+from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, explanations, steps
 from tsviz.figures.source import Source
 
 # Each takes the result and the figure's options. It ignores those that only highlight, or choose what fits on a page.
@@ -18,6 +18,7 @@ TABLES: dict[str, Callable[..., Iterable[Block]]] = {
     "symbols": anatomy.symbols,
     "cost_shares": anatomy.cost_shares,
     "descriptors": anatomy.descriptors,
+    "features": anatomy.features,
     "haar": anatomy.haar,
     "envelope": anatomy.envelope,
     "balance": datasets.balance,
@@ -28,7 +29,8 @@ TABLES: dict[str, Callable[..., Iterable[Block]]] = {
     "neighbours": embedding.neighbours,
     "standings": accuracy.standings,
     "confusion": accuracy.confusion,
-    "votes": accuracy.votes,
+    "votes": explanations.votes,
+    "witnesses": explanations.witnesses,
     "noise_curves": accuracy.under_distortion,
     "survival": accuracy.under_distortion,
     "tuning_curves": accuracy.tuning,

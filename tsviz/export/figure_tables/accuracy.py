@@ -9,9 +9,7 @@ import numpy as np
 from tsviz.benchmarking.ranking import Benchmark
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables.columns import columns_of, series_columns
-from tsviz.export.method_names import in_full
-from tsviz.studies.ballot import Ballot
+from tsviz.export.figure_tables.columns import columns_of
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.noise import Curves
 from tsviz.studies.tune import Tuning
@@ -36,19 +34,6 @@ def confusion(result: Leaderboard, method: str | None, **_: Any) -> Iterator[Blo
         cells, counts = np.unique(cell_of_each, return_counts=True)
     truth, predicted = np.divmod(cells, len(classes))
     yield {"method": name, "true class": classes[truth], "predicted class": classes[predicted], "count": counts}
-
-
-def votes(result: Ballot, **_: Any) -> Iterator[Block]:
-    data, shares = result.data, result.shares()
-    yield {
-        **series_columns(data, result.series),
-        "measure": [in_full(voter.measure) for voter in result.voters],
-        "leave-one-out accuracy": [voter.accuracy for voter in result.voters],
-        "weight": [voter.weight for voter in result.voters],
-        **series_columns(data, result.neighbours, "neighbour "),
-        "distance": result.distances,
-        "share of that class": [shares.get(data.classes[code], 0.0) for code in data.codes[result.neighbours]],
-    }
 
 
 def under_distortion(result: Curves, **_: Any) -> Iterator[Block]:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables.columns import channel_column, pair_columns, series_columns
+from tsviz.export.figure_tables.columns import channel_column, columns_of, pair_columns, series_columns
 from tsviz.export.figure_tables.steps import step_columns
 from tsviz.series import resample
 from tsviz.studies.descriptor import Descriptor
 from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import SYMBOLS, Patterns
 from tsviz.studies.scales import Scales
+from tsviz.studies.summary import Summaries
 
 
 def _letters(codes: np.ndarray) -> np.ndarray:
@@ -117,3 +118,7 @@ def envelope(result: Scales, **_: Any) -> Iterator[Block]:
             "similarity": result.similarity,
             "distance": result.distance,
         }
+
+
+def features(result: Summaries, **_: Any) -> Iterator[Block]:
+    yield pair_columns(result.pair) | channel_column(result.pair.data, result.pair.channel) | columns_of(result.rows())

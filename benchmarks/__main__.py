@@ -1,15 +1,25 @@
 import importlib
 import os
 import platform
-import shutil
 import tempfile
 import warnings
 from importlib.metadata import version
 
 import click
 
-GROUPS = ("matrices", "float32", "searches", "studies", "pairs", "pages", "drags", "memory", "loading", "interfaces")
-_DATASETS = {"BeetleFly", "FacesUCR", "Fish", "OSULeaf"}  # used if they are on disk
+GROUPS = (
+    "matrices",
+    "float32",
+    "searches",
+    "studies",
+    "vote",
+    "pairs",
+    "pages",
+    "drags",
+    "memory",
+    "loading",
+    "interfaces",
+)
 _PACKAGES = ("aeon", "dtaidistance", "tsdistances", "scipy", "scikit-learn", "pandas", "numba", "streamlit")
 
 
@@ -31,8 +41,8 @@ def main(groups: tuple[str, ...], threads: int) -> None:
     versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
     click.echo(f"{threads} threads, compiled for {processor}; Python {platform.python_version()}, {versions}")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in on_disk().keys() & _DATASETS:
-            shutil.copytree(on_disk()[name], os.path.join(scratch, name))
+        for name in on_disk():  # beside the datasets that the groups make
+            os.symlink(on_disk()[name], os.path.join(scratch, name), target_is_directory=True)
         os.environ.update(TSVIZ_CACHE_MB="0", TSVIZ_CACHE_DIR=scratch, TSVIZ_DATA=scratch, TSVIZ_RESULTS=scratch)
         for group in groups or GROUPS:
             rows = []

@@ -3,7 +3,7 @@ from typing import Any
 
 import streamlit as st
 
-from tsviz import MPDTW, Dataset, Measure, ShapeDTW, SIMscl, figures, studies
+from tsviz import MPDTW, Dataset, Measure, Quantiles, ShapeDTW, SIMscl, Slopes, Spectrum, Words, figures, studies
 from tsviz.figures.source import sheet_of
 from tsviz.studies.pairs import default_point
 from tsviz.ui import frames, pickers, runs, show, sidebar, state, text
@@ -60,6 +60,11 @@ def scales(data: Dataset, given: dict[str, Any]) -> None:
     )
 
 
+def summary(data: Dataset, given: dict[str, Any]) -> None:
+    text.note(given["measure"].__doc__)
+    show.figure(runs.of_pairs(studies.summary, data, **given), figures.features)
+
+
 def explained(choices: sidebar.Choices, kind: type[Measure]) -> Measure:
     """One of the sidebar's measures of this kind, at first the newest, whose sliders are open."""
     slots = [slot for slot, measure in choices.slots.items() if type(measure) is kind][::-1]
@@ -72,7 +77,9 @@ def explained(choices: sidebar.Choices, kind: type[Measure]) -> Measure:
     return choices.slots[state.select("Explain", "explained", slots, format_func=sidebar.slot_name, width=180)]
 
 
-VIEWS = {"MPDTW": (MPDTW, patterns), "shapeDTW": (ShapeDTW, descriptor), "SIMscl": (SIMscl, scales)}
+EXPLAINERS: dict[type[Measure], Callable[..., None]] = {MPDTW: patterns, ShapeDTW: descriptor, SIMscl: scales}
+EXPLAINERS |= dict.fromkeys((Words, Slopes, Quantiles, Spectrum), summary)
+VIEWS = {kind.name: (kind, explain) for kind, explain in EXPLAINERS.items()}
 
 with page(__file__, "Anatomy", "What a measure sees in a series, step by step.", list(VIEWS)) as chosen:
     kind, explain = VIEWS[chosen.view]

@@ -2,13 +2,13 @@ from functools import partial
 
 import streamlit as st
 
-from tsviz import CID, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
+from tsviz import CID, Classifier, Euclidean, InputError, LBKeogh, Measure, SIMscl, SIMshape, Vote, figures, studies
 from tsviz.figures.leaderboard import drawn_classes
 from tsviz.measures import labelled
 from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import list_mistakes
-from tsviz.ui import drafts, pickers, pointing, runs, show, sidebar, state, text
+from tsviz.ui import drafts, models, pickers, pointing, runs, show, sidebar, state, text
 from tsviz.ui.frame import open_in_align, page
 from tsviz.ui.study_controls import option
 from tsviz.wording import counted
@@ -76,26 +76,16 @@ def mistakes(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
 
 def ballot(choices: sidebar.Choices, series: int) -> None:
     run = runs.study(studies.ballot, choices.data, series=series, seconds=seconds_to_classify(choices.data, [Vote()]))
-    rows = run.result.rows()
-    shares, listing = show.side_by_side(2, 3)
-    with shares:
-        show.figure(run, figures.votes)
-    with listing:
-        show.table(rows, "votes", height=230)
+    models.explanation(run, choices.channel)
+    pair = series, int(choices.data.train[run.result.witnesses[0].series])
+    st.button("Open the first pair in Align", type="primary", on_click=open_in_align, args=(choices, pair))
+
+
+def save_a_model(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
+    others = [each for each in board.result.methods.values() if isinstance(each, Classifier)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        voter = state.select(
-            "Vote",
-            "voter",
-            range(len(rows)),
-            format_func=lambda k: f"{rows[k]['measure']}: class {rows[k]['votes for']}",
-            width=480,
-        )
-        measure, pair = run.result.voters[voter].measure, (series, int(run.result.neighbours[voter]))
-        st.button("Open this pair in Align", type="primary", on_click=open_in_align, args=(choices, pair, measure))
-    show.figure(
-        runs.study(studies.compare, choices.data, measures=[measure], pair=pair, channel=choices.channel),
-        figures.alignments,
-    )
+        models.offer_file(models.fitted_here(choices, others, board.result.k)[0])
+    st.page_link("pages/9_Label.py", label="Label new series with a model", query_params=state.view())
 
 
 def votes(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
@@ -123,7 +113,7 @@ def rescues(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
     show.figure(run, figures.standings, caption, name="simscl_comparison")
 
 
-VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes}
+VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes, "Save a model": save_a_model}
 
 with page(
     __file__, "Classify", "Which measure finds the right class most often, and why it fails where it does."

@@ -30,6 +30,8 @@ GALLERY = {
     figures.confusion: (studies.leaderboard, BOARD, {"method": "DTW"}),
     figures.neighbours_of_mistake: (studies.mistake, {"measure": "erp", "series": 1}, {}),
     figures.votes: (studies.ballot, {"series": 1}, {}),
+    figures.witnesses: (studies.ballot, {"series": 1}, {}),
+    figures.features: (studies.summary, {"measure": "slopes"}, {}),
     figures.tuning_curves: (studies.tune, {"measure": "dtw", "test": True}, {}),
     figures.tuning_grid: (studies.tune, {"measure": "mpdtw"}, {}),
     figures.scatter: (studies.benchmark, BOARD, {}),

@@ -19,6 +19,7 @@ SHOWN_ON = {
     "patterns": ("pages/1_Anatomy.py", {}),
     "descriptor": ("pages/1_Anatomy.py", {"anatomy": "shapeDTW"}),
     "scales": ("pages/1_Anatomy.py", {"anatomy": "SIMscl"}),
+    "summary": ("pages/1_Anatomy.py", {"anatomy": "Words"}),
     "embed": ("pages/2_Embedding.py", {}),
     "noise": ("pages/3_Noise.py", {}),
     "stress": ("pages/3_Noise.py", {"distortion": "all"}),

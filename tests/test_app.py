@@ -22,6 +22,8 @@ VIEWS = [
     ("pages/3_Noise.py", {"distortion": "all", "repeats": "1"}),
     ("pages/4_Classify.py", {"into": "Rescues"}),
     ("pages/4_Classify.py", {"into": "Votes"}),
+    ("pages/4_Classify.py", {"into": "Save a model"}),
+    ("pages/1_Anatomy.py", {"anatomy": "Words"}),
     ("pages/5_Tune.py", {"against": "alpha", "show-test": "1"}),
 ]
 
@@ -40,7 +42,7 @@ def test_every_view_draws_or_says_what_it_needs(kind):
         app = open_app(page, data=kind, **view)
         assert not app.exception, (page, view)
         assert charts(app) or app.error, (page, view)
-        needs_classes = any(name in page for name in ("Noise", "Classify", "Tune"))
+        needs_classes = any(name in page for name in ("Noise", "Classify", "Tune", "Label"))
         if kind in ("plain", "unequal", "channels") or (kind == "no_labels" and not needs_classes):
             assert not app.error, (page, view)
 
@@ -48,7 +50,7 @@ def test_every_view_draws_or_says_what_it_needs(kind):
 def test_every_measure_can_be_aligned_and_one_twice():
     slots = [*tsviz.measures.available(), "mpdtw-2"]
     app = open_app(data="channels", measures=",".join(slots), **{"mpdtw-2.alpha": "0.5"})
-    assert "".join(json.loads(charts(app)[0])["layout"]["meta"]["panels"]).count("Mean warp") == 17
+    assert "".join(json.loads(charts(app)[0])["layout"]["meta"]["panels"]).count("Mean warp") == 21
     assert control(app, "alpha").value == 0.5
 
 
@@ -137,6 +139,7 @@ data = tsviz.load("GunPoint").sampled(100)
 with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
     for study in studies.compare, studies.patterns, studies.leaderboard, studies.embed, studies.noise, studies.tune:
         study(data)
+    studies.ballot(data).witnesses
 print(len(recorder.buffer), warm_up.first_screen_is_compiling())
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

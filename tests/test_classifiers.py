@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 import tsviz
 from tsviz import studies
 from tsviz.classifiers import as_classifier, as_method, base, offered
-from tsviz.classifiers.base import Decision
+from tsviz.classifiers.models import Decision
 from tsviz.compute import matrices
 
 SLOW = ("weasel", "boss", "resnet")

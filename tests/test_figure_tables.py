@@ -297,14 +297,30 @@ def check_confusion(draw, data):
 
 @checks(figures.votes)
 def check_votes(draw, data):
-    result = studies.ballot(data("small"))
+    result = studies.ballot(small := data("small"))
+    parts = dict(list(table_of(draw(result)).groupby("part")))
+    assert_array_equal(parts["class"]["probability"], result.probabilities)
+    assert_array_equal(parts["training series"]["series"], small.numbers[small.train])
+    assert parts["view"]["pull"].sum() == pytest.approx(result.lead)
+    assert parts["training series"]["pull"].sum() + parts["baseline"]["pull"].item() == pytest.approx(result.lead)
+
+
+@checks(figures.witnesses)
+def check_witnesses(draw, data):
+    result = studies.ballot(small := data("small"))
+    by_witness = table_of(draw(result)).groupby("witness", sort=False)
+    for each, (name, rows) in zip(result.witnesses, by_witness, strict=True):
+        index = small.train[each.series]
+        assert name == small.describe(index)
+        assert_array_equal(rows["witness value"], small.series[index][each.alignment.path[:, 1]])
+        assert rows["share of the difference"].sum() == pytest.approx(1)
+
+
+@checks(figures.features)
+def check_features(draw, data):
+    result = studies.summary(data("long"), "spectrum:bands=3000", channel=1)
     table = table_of(draw(result))
-    assert_series(table, result.data, result.series)
-    assert_series(table, result.data, result.neighbours, "neighbour ")
-    assert_array_equal(table["distance"], result.distances)
-    assert list(table["weight"]) == [voter.weight for voter in result.voters]
-    gathered = table.groupby("neighbour class")["weight"].transform("sum")
-    assert_allclose(table["share of that class"], gathered / table["weight"].sum())
+    assert np.linalg.norm(table["x"] - table["y"]) == pytest.approx(result.measure(result.pair.x, result.pair.y))
 
 
 @checks(figures.noise_curves, figures.survival)

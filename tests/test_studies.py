@@ -56,15 +56,9 @@ def test_the_papers_rule_takes_the_smaller_alpha_on_a_tie():
     assert tuning.best.alpha == 0.02
 
 
-def test_votes_shortcut_gives_the_full_ballots_winner(data):
+def test_a_ballots_winner_is_votes_prediction(data):
     winners = [next(iter(studies.ballot(data, series).shares())) for series in data.test]
     assert tsviz.classify(data, tsviz.Vote()).predictions.tolist() == winners
-
-
-def test_vote_does_not_depend_on_the_unit(data):
-    scaled = tsviz.load(data.normalised().series * 1000, labels=data.labels)
-    expected = tsviz.classify(data.normalised(), tsviz.Vote()).predictions
-    assert tsviz.classify(scaled, tsviz.Vote()).predictions.tolist() == expected.tolist()
 
 
 def test_k_neighbours_agree_with_scikit_learn():

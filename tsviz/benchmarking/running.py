@@ -9,7 +9,7 @@ from typing import Any
 from tsviz.benchmarking.ranking import Benchmark, Failure
 from tsviz.benchmarking.store import Cell, Splits, Store
 from tsviz.classifiers import Classifier
-from tsviz.classifiers.base import training_scale
+from tsviz.classifiers.models import training_scale
 from tsviz.classifiers.scoring import score
 from tsviz.compute import cache
 from tsviz.data import Dataset, as_dataset

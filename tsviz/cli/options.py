@@ -13,6 +13,7 @@ from tsviz.data import Dataset, load
 from tsviz.data.options import Reading
 from tsviz.measures import available
 from tsviz.studies.registry import REGISTRY, Option
+from tsviz.wording import listed
 
 Decorator = Callable[[Any], Any]
 
@@ -45,9 +46,7 @@ plugin = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option("--seed", default=0, show_default=True, help="Seeds the split, the noise and the layout.")
 
-reading = _all_of(
-    click.option("--test", "test_file", metavar="FILE", help="A second file that holds the test split."),
-    click.option("--name", help="What results call the data."),
+file_options = _all_of(
     *(
         click.option(
             f"--{field.name.replace('_', '-')}",
@@ -57,6 +56,11 @@ reading = _all_of(
         )
         for field in dataclasses.fields(Reading)
     ),
+)
+reading = _all_of(
+    click.option("--test", "test_file", metavar="FILE", help="A second file that holds the test split."),
+    click.option("--name", help="What results call the data."),
+    file_options,
     click.option(
         "--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."
     ),
@@ -139,14 +143,17 @@ class Outputs:
         return Outputs(*(options.pop(field.name, None) for field in dataclasses.fields(Outputs)))
 
 
-def _check_outputs(_context: Any, _option: Any, paths: Sequence[Path]) -> Sequence[Path]:
-    """Before the work, not after it."""
-    for path in paths:
-        if path.suffix.lower() not in (".pdf", ".svg", ".png", ".html", ".csv", ".tex") or not path.parent.is_dir():
-            raise click.BadParameter(
-                f"{path} must lie in a folder that exists, and end in .pdf, .svg, .png, .html, .csv or .tex."
-            )
-    return paths
+def ending_in(*endings: str) -> Callable[..., Any]:
+    """Checks the paths of an option before the work, and not after it."""
+
+    def check(_context: Any, _option: Any, given: Any) -> Any:
+        for path in given if isinstance(given, tuple) else filter(None, [given]):
+            if path.suffix.lower().removeprefix(".") not in endings or not path.parent.is_dir():
+                allowed = listed([f".{ending}" for ending in endings], "or")
+                raise click.BadParameter(f"{path} must lie in a folder that exists, and end in {allowed}.")
+        return given
+
+    return check
 
 
 def outputs(*figures: str) -> Decorator:
@@ -166,7 +173,7 @@ def outputs(*figures: str) -> Decorator:
             "files",
             multiple=True,
             type=file,
-            callback=_check_outputs,
+            callback=ending_in("pdf", "svg", "png", "html", "csv", "tex"),
             help="The figure as .pdf, .svg, .png or .html, or the table as .csv or .tex. "
             "An alignment's .csv has a row for each step.",
         ),

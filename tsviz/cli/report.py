@@ -19,6 +19,8 @@ from tsviz.recipes import Recipe, as_json
 from tsviz.results import Result, Row
 from tsviz.studies.compare import Comparison
 
+_MOST_PRINTED = 500
+
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
@@ -49,6 +51,17 @@ def echo_table(rows: list[Row]) -> None:
     echo(tabulate(rows, "keys", floatfmt=".4g", missingval="-", disable_numparse=texts or False) + "\n")
 
 
+def echo_result(result: Result, as_json: bool) -> None:
+    rows = result.rows()
+    if as_json:
+        echo_json({"summary": result.sentence(), "rows": rows, **result.details()})
+        return
+    echo_table(rows[:_MOST_PRINTED])
+    if len(rows) > _MOST_PRINTED:
+        echo(f"These are the first {_MOST_PRINTED} of {len(rows):,} rows. --json or -o FILE.csv gives all.")
+    echo(result.sentence())
+
+
 def write_files(result: Result, draw: Callable[[], Any], outputs: Outputs) -> None:
     """A CSV holds the result's rows; but the figure's table if one is named, and an alignment's steps always."""
     wants_figures_table = outputs.figure or isinstance(result, Comparison)
@@ -63,11 +76,7 @@ def report(
     default_figure: str,
     outputs: Outputs,
 ) -> None:
-    if outputs.as_json:
-        echo_json({"summary": result.sentence(), "rows": result.rows(), **result.details()})
-    else:
-        echo_table(result.rows())
-        echo(result.sentence())
+    echo_result(result, outputs.as_json)
     figure = getattr(figures, outputs.figure or default_figure)
     write_files(result, lambda: figure(result), outputs)
     if outputs.recipe:

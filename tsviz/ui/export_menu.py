@@ -35,7 +35,7 @@ def _width_in_words(columns: int) -> str:
 
 
 @st.fragment
-def export_menu(drawn: go.Figure, recipe: Recipe, name: str) -> None:
+def export_menu(drawn: go.Figure, recipe: Recipe | None, name: str) -> None:
     menu = st.popover("Export", key=f"export.{name}", on_change="rerun")
     if not menu.open:
         return
@@ -59,6 +59,8 @@ def export_menu(drawn: go.Figure, recipe: Recipe, name: str) -> None:
                 disabled=too_large,
                 key=f"file.{name}",
             )
+            if recipe is None:
+                return
             st.download_button(
                 "Download recipe",
                 recipe.to_json,

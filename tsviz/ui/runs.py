@@ -26,7 +26,7 @@ Outcome = TypeVar("Outcome", bound=Result)
 @dataclass(frozen=True)
 class Run(Generic[Outcome]):
     result: Outcome
-    recipe: Recipe
+    recipe: Recipe | None  # a model's answers have none, since a recipe holds no model
     provisional: str = ""  # what a draft leaves out, as a sentence
 
 
@@ -105,7 +105,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds:.0f} seconds"
 
 
-def ask_first(what: str, seconds: float, sources: Any, shorten: bool, place: Any = st) -> None:
+def ask_first(what: str, seconds: float, sources: Any, shorten: bool = False, place: Any = st) -> None:
     """Ends the page with a question, unless the visitor has agreed to this much work."""
     allowed, data = st.session_state.setdefault("allowed", {}), largest(sources)
     if seconds <= allowed.get((what, data.name), PATIENCE_SECONDS):

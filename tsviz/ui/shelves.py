@@ -35,9 +35,14 @@ class OwnData:
     options: dict[str, Any] = field(default_factory=dict)
     _read: tuple[Any, Dataset | InputError] | None = None
 
+    @property
+    def source(self) -> Any:
+        """As `load` takes it."""
+        return self.files[0] if len(self.files) == 1 else self.files
+
     def read_with(self, options: dict[str, Any]) -> Dataset | InputError:
         try:
-            return load(self.files[0] if len(self.files) == 1 else self.files, **options)
+            return load(self.source, **options)
         except InputError as error:
             error.__cause__ = error.__context__ = None  # their frames would keep the whole table in memory
             return error.with_traceback(None)
@@ -62,11 +67,14 @@ class Shelf:
     recipe: HeldFile | None = None
     recipe_data: list[HeldFile] = field(default_factory=list)
     published_table: HeldFile | None = None
+    model: HeldFile | None = None
+    to_label: OwnData | None = None
     datasets: WeakSet[Dataset] = field(default_factory=WeakSet)  # read or prepared from these files, and still in use
     tabs: WeakSet[_Tab] = field(default_factory=WeakSet)
 
     def file_bytes(self) -> int:
-        files = [*(self.upload.files if self.upload else ()), self.recipe, *self.recipe_data, self.published_table]
+        data = [file for own in (self.upload, self.to_label) if own for file in own.files]
+        files = [*data, self.recipe, *self.recipe_data, self.published_table, self.model]
         return sum(file.size for file in files if isinstance(file, HeldFile))
 
     def size(self) -> int:

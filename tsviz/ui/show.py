@@ -43,14 +43,14 @@ def figure(
     page sends frames for, and `layout` holds Plotly's settings for the pointer. A draft says what it leaves out, and
     has no export.
     """
-    drawn, recipe = draw(run.result, **options), run.recipe.drawn_as(draw, options)
+    drawn, recipe = draw(run.result, **options), run.recipe and run.recipe.drawn_as(draw, options)
     if run.provisional:
-        with _heading(run.provisional, recipe.figure):
-            st.button("Export", disabled=True, help="Once the figure is final", key=f"no export.{recipe.figure}")
-        plot(drawn, f"draft.{recipe.figure}")
+        with _heading(run.provisional, draw.__name__):
+            st.button("Export", disabled=True, help="Once the figure is final", key=f"no export.{draw.__name__}")
+        plot(drawn, f"draft.{draw.__name__}")
         return
     layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": frames.shown_by(follows or [])}}
-    drawn_figure(drawn, recipe, run.result.sentence() if caption is None else caption, name or recipe.figure, **layout)
+    drawn_figure(drawn, recipe, run.result.sentence() if caption is None else caption, name or draw.__name__, **layout)
 
 
 def _heading(caption: str, name: str) -> Any:
@@ -61,7 +61,7 @@ def _heading(caption: str, name: str) -> Any:
     return row.container(width="content")
 
 
-def drawn_figure(drawn: go.Figure, recipe: Recipe, caption: str, name: str, **layout: Any) -> None:
+def drawn_figure(drawn: go.Figure, recipe: Recipe | None, caption: str, name: str, **layout: Any) -> None:
     with _heading(caption, name):
         export_menu(drawn, recipe, name)
     plot(drawn, f"figure.{name}", **layout)

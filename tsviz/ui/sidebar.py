@@ -47,19 +47,19 @@ class Choices:
     sliders: dict[tuple[str, str], Slider]  # those in sight, by slot and parameter, or as SNR
     view: str
 
-    def _prepared(self, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
+    def prepared_by(self, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
         if isinstance(self.loaded, InputError):
             raise self.loaded
         return sources.prepared(self.loaded, steps)
 
     @cached_property
     def data(self) -> Dataset:
-        return self._prepared(self.steps)
+        return self.prepared_by(self.steps)
 
     @cached_property
     def clean(self) -> Dataset:
         """Without the sidebar's noise, for pages that add their own."""
-        return self._prepared([step for step in self.steps if step[0] != "distorted"])
+        return self.prepared_by([step for step in self.steps if step[0] != "distorted"])
 
     @cached_property
     def slots(self) -> dict[str, Measure]:

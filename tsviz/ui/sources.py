@@ -10,7 +10,7 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from tsviz.classifiers.base import training_scale
+from tsviz.classifiers.models import training_scale
 from tsviz.data import Dataset, archive, load_named
 from tsviz.data.questions import Question
 from tsviz.errors import InputError

@@ -1,0 +1,55 @@
+"""Models on a page: fitting one, saving it, and showing why it gives a series its class."""
+
+from typing import Any
+
+import streamlit as st
+
+from tsviz import classifiers, figures
+from tsviz.classifiers import Classifier, Model, Vote
+from tsviz.classifiers.explanations import Explanation
+from tsviz.classifiers.model_files import ENDING, HOLDS_SERIES, model_bytes
+from tsviz.classifiers.preparation import KEPT_STEPS
+from tsviz.errors import InputError
+from tsviz.measures import labelled, plugins
+from tsviz.studies.estimates import seconds_to_classify
+from tsviz.ui import runs, shelves, show, state, text
+from tsviz.ui.sidebar import Choices
+
+
+def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple[Model, bool]:
+    """The controls for a model of the sidebar's data, the model, and whether it has seen the test split."""
+    methods: dict[str, Any] = {"vote": Vote(), **choices.slots, **{each.spec: each for each in others}}
+    names = dict(zip(methods, labelled(list(methods.values())), strict=True))
+    method = methods[state.select("Model", "model", list(methods), format_func=names.get, width=260)]
+    both = state.toggle("Learn from the test split too", "both-splits", help="Best for new data, but leaves no test")
+    data = choices.prepared_by([step for step in choices.steps if step[0] in (*KEPT_STEPS, "with_channels")])
+    classifier = classifiers.as_classifier(method)
+    classifier = classifier.with_neighbours(k) or classifier
+    recent, key = shelves.recent("models", 1), (data, classifier.spec, both, plugins.loaded_sources())
+    if key not in recent:
+        runs.ask_first("fit", seconds_to_classify(data, [classifier]), data, shorten=True)
+        with runs.progress_bar("Fitting. Changing any control stops this.") as progress:
+            recent[key] = classifiers.fit(data, classifier, both_splits=both, progress=progress)
+    return recent[key], both
+
+
+def offer_file(model: Model) -> None:
+    recent = shelves.recent("model files", 1)
+    try:
+        if model not in recent:
+            recent[model] = model_bytes(model)
+    except InputError as error:
+        text.note(error)
+        return
+    st.download_button(
+        "Save the model", recent[model], f"model.{ENDING}", on_click="ignore", icon=":material/download:"
+    )
+    text.note(f"{model.sentence()} The sidebar's noise and sample are left out. {HOLDS_SERIES}")
+
+
+def explanation(run: runs.Run[Explanation], channel: int) -> None:
+    show.figure(run, figures.votes)
+    caption = "The training series that pull hardest for that class, and for the runner-up, each aligned with this one."
+    show.figure(run, figures.witnesses, caption, channel=channel)
+    with st.expander("Every view's pull"):
+        show.table(run.result, "votes")

@@ -48,7 +48,7 @@ def side_by_side(choices: sidebar.Choices) -> None:
         if point is None:
             st.caption("Point at a place in x to see where each measure sends it, and click to pin it.")
         else:
-            anatomy = ("pages/1_Anatomy.py",)
+            anatomy = ("pages/Anatomy.py",)
             st.button(f"Open point {point} in Anatomy", type="primary", on_click=state.go_to, args=anatomy)
             st.button("Unpin", on_click=state.forget, args=("point".__eq__,))
     caption = "All paths in one chart. A flat or upright stretch matches one point with many."
@@ -72,6 +72,6 @@ def known_truth(choices: sidebar.Choices) -> None:
 VIEWS = {"Side by side": side_by_side, "Known truth": known_truth}
 
 with page(
-    __file__, "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)
+    "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)
 ) as chosen:
     VIEWS[chosen.view](chosen)

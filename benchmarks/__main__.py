@@ -13,6 +13,7 @@ GROUPS = (
     "searches",
     "studies",
     "vote",
+    "clustering",
     "pairs",
     "pages",
     "drags",

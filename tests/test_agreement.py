@@ -16,19 +16,23 @@ SHOWN_ON = {
     "compare": ("app.py", {}),
     "known_truth": ("app.py", {"align": "Known truth"}),
     "truth_errors": ("app.py", {"align": "Known truth"}),
-    "patterns": ("pages/1_Anatomy.py", {}),
-    "descriptor": ("pages/1_Anatomy.py", {"anatomy": "shapeDTW"}),
-    "scales": ("pages/1_Anatomy.py", {"anatomy": "SIMscl"}),
-    "summary": ("pages/1_Anatomy.py", {"anatomy": "Words"}),
-    "embed": ("pages/2_Embedding.py", {}),
-    "noise": ("pages/3_Noise.py", {}),
-    "stress": ("pages/3_Noise.py", {"distortion": "all"}),
-    "leaderboard": ("pages/4_Classify.py", {}),
-    "mistake": ("pages/4_Classify.py", {}),
-    "ballot": ("pages/4_Classify.py", {"into": "Votes"}),
-    "tune": ("pages/5_Tune.py", {}),
-    "benchmark": ("pages/6_Benchmark.py", {"datasets": "raw"}),
-    "overview": ("pages/7_Dataset.py", {}),
+    "patterns": ("pages/Anatomy.py", {}),
+    "descriptor": ("pages/Anatomy.py", {"anatomy": "shapeDTW"}),
+    "scales": ("pages/Anatomy.py", {"anatomy": "SIMscl"}),
+    "summary": ("pages/Anatomy.py", {"anatomy": "Words"}),
+    "cluster": ("pages/Cluster.py", {}),
+    "stability": ("pages/Cluster.py", {"cluster": "Compare measures"}),
+    "outliers": ("pages/Outliers.py", {}),
+    "typical": ("pages/Dataset.py", {}),
+    "embed": ("pages/Embedding.py", {}),
+    "noise": ("pages/Noise.py", {}),
+    "stress": ("pages/Noise.py", {"distortion": "all"}),
+    "leaderboard": ("pages/Classify.py", {}),
+    "mistake": ("pages/Classify.py", {}),
+    "ballot": ("pages/Classify.py", {"into": "Votes"}),
+    "tune": ("pages/Tune.py", {}),
+    "benchmark": ("pages/Benchmark.py", {"datasets": "raw"}),
+    "overview": ("pages/Dataset.py", {}),
 }
 COMMANDS = {name: [study.command] for name, study in REGISTRY.items() if study.command}
 COMMANDS["stress"] = ["noise", "--kind", "all"]
@@ -90,12 +94,12 @@ def test_a_study_has_one_set_of_defaults(name, capsys):
 
 def test_a_sweep_has_one_answer(capsys):
     expected = tsviz.tune("ArrowHead", "mpdtw", ["epsilon"]).rows()
-    assert on_page("tune", "pages/5_Tune.py", data="ArrowHead", vary="epsilon")[1] == expected
+    assert on_page("tune", "pages/Tune.py", data="ArrowHead", vary="epsilon")[1] == expected
     assert printed(capsys, "tune", "ArrowHead", "-m", "mpdtw", "-p", "epsilon")["rows"] == expected
 
 
 def test_mistakes_and_rescues_use_the_same_k():
-    app = open_app("pages/4_Classify.py", data="ArrowHead", k="5", into="Rescues", missed="DTW")
+    app = open_app("pages/Classify.py", data="ArrowHead", k="5", into="Rescues", missed="DTW")
     missed = (~tsviz.classify("ArrowHead", "dtw", 5).correct).sum()
     assert any(text.value.startswith(f"{missed} test series are missed") for text in app.markdown)
 

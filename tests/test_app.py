@@ -17,14 +17,16 @@ from tsviz.ui import drafts, runs
 VIEWS = [
     *((page, {}) for page in PAGES if "Recipe" not in page),
     ("app.py", {"align": "Known truth"}),
-    ("pages/1_Anatomy.py", {"anatomy": "shapeDTW"}),
-    ("pages/1_Anatomy.py", {"anatomy": "SIMscl"}),
-    ("pages/3_Noise.py", {"distortion": "all", "repeats": "1"}),
-    ("pages/4_Classify.py", {"into": "Rescues"}),
-    ("pages/4_Classify.py", {"into": "Votes"}),
-    ("pages/4_Classify.py", {"into": "Save a model"}),
-    ("pages/1_Anatomy.py", {"anatomy": "Words"}),
-    ("pages/5_Tune.py", {"against": "alpha", "show-test": "1"}),
+    ("pages/Anatomy.py", {"anatomy": "shapeDTW"}),
+    ("pages/Anatomy.py", {"anatomy": "SIMscl"}),
+    ("pages/Noise.py", {"distortion": "all", "repeats": "1"}),
+    ("pages/Classify.py", {"into": "Rescues"}),
+    ("pages/Classify.py", {"into": "Votes"}),
+    ("pages/Classify.py", {"into": "Save a model"}),
+    ("pages/Anatomy.py", {"anatomy": "Words"}),
+    ("pages/Cluster.py", {"groups": "2", "algorithm": "hierarchy"}),
+    ("pages/Cluster.py", {"cluster": "Compare measures"}),
+    ("pages/Tune.py", {"against": "alpha", "show-test": "1"}),
 ]
 
 
@@ -60,7 +62,7 @@ def test_choices_reach_the_figure_the_address_and_other_pages_and_can_be_reset(g
     expected = figures.alignments(studies.compare(gunpoint, ["dtw", "shapedtw", "mpdtw:alpha=0.5"]))
     assert expected.layout.annotations[-1].text.split("<br>")[1] in charts(app)[0]
     assert list(app.query_params) == ["mpdtw.alpha"]
-    assert control(app.switch_page("pages/1_Anatomy.py").run(), "alpha").value == 0.5
+    assert control(app.switch_page("pages/Anatomy.py").run(), "alpha").value == 0.5
     next(button for button in app.button if "Reset" in button.label).click().run()
     assert control(app, "alpha").value == 0.22
 
@@ -74,14 +76,14 @@ def test_nonsense_in_the_address_gives_the_defaults(junk):
 
 def test_the_address_cannot_name_a_path(kinds):
     for path in kinds / "plain" / "data.csv", kinds / "plain", f"../{kinds.name}/plain":
-        assert control(open_app("pages/7_Dataset.py", data=str(path)), "Dataset").value == "GunPoint"
+        assert control(open_app("pages/Dataset.py", data=str(path)), "Dataset").value == "GunPoint"
 
 
 def test_very_long_work_shows_a_draft_and_then_offers_a_sample(monkeypatch, gunpoint):
     whole = seconds_to_classify(gunpoint, ["mpdtw"])
     monkeypatch.setattr(runs, "PATIENCE_SECONDS", whole / 20)
     monkeypatch.setattr(drafts, "AT_ONCE_SECONDS", whole / 2)
-    app = open_app("pages/4_Classify.py", classifiers="", measures="mpdtw")
+    app = open_app("pages/Classify.py", classifiers="", measures="mpdtw")
     assert len(charts(app)) == 1
     assert "Provisional: a sample of 66 of the 200 series." in [each.value for each in app.markdown]
     assert control(app, "Export").disabled
@@ -151,7 +153,7 @@ def test_a_random_walk_shows_no_traceback_and_no_stale_figure():
 
 
 def test_the_default_benchmark_needs_no_download():
-    chosen = control(open_app("pages/6_Benchmark.py").main, "Datasets").value
+    chosen = control(open_app("pages/Benchmark.py").main, "Datasets").value
     assert len(chosen) > 1
     assert set(chosen) <= set(tsviz.data.archive.on_disk())
 
@@ -169,6 +171,6 @@ def test_a_series_keeps_its_number_in_a_sample(gunpoint):
 
 
 def test_choosing_one_of_the_tuned_datasets_keeps_the_other():
-    app = open_app("pages/5_Tune.py", also="plain,unequal", measures="dtw")
+    app = open_app("pages/Tune.py", also="plain,unequal", measures="dtw")
     control(app, "Dataset").set_value("plain").run()
     assert control(app, "More datasets").value == ["unequal"]

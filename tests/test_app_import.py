@@ -17,7 +17,7 @@ from tsviz import cli, figures, studies
 from tsviz.recipes import Recipe
 from tsviz.ui import shelves
 
-DATASET = "pages/7_Dataset.py"
+DATASET = "pages/Dataset.py"
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,7 @@ def test_the_longest_unused_upload_makes_room_and_its_page_says_so(monkeypatch, 
     sizes = [shelf.size() for shelf in shelves._shelves.values()]
     assert min(sizes) > path.stat().st_size
     parsed = weakref.ref(shelves._shelves[second.session_state["visitor"]].upload.outcome())
-    second.switch_page("pages/8_Recipe.py").run()  # so that only its recent results hold the data, and no figure
+    second.switch_page("pages/Recipe.py").run()  # so that only its recent results hold the data, and no figure
     monkeypatch.setattr(shelves, "MOST_BYTES", sum(sizes))
     first.run()
     uploaded(path)
@@ -97,7 +97,7 @@ def test_a_file_of_another_name_stands_in_for_a_recipes_only_when_told_to(tmp_pa
     data = tsviz.load(write_rows(tmp_path / "wanted.csv", *waves(12)))
     recipe = Recipe.of(studies.overview, data, {}).drawn_as(figures.balance, {})
     other = write_rows(tmp_path / "other.csv", *waves(9))
-    app = open_app("pages/8_Recipe.py")
+    app = open_app("pages/Recipe.py")
     app.file_uploader[0].set_value(("recipe.json", recipe.to_json().encode(), "application/json")).run()
     app.file_uploader[1].set_value([(other.name, other.read_bytes(), "text/csv")]).run()
     assert "needs wanted.csv" in said(app)

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -314,6 +314,47 @@ def check_witnesses(draw, data):
         assert name == small.describe(index)
         assert_array_equal(rows["witness value"], small.series[index][each.alignment.path[:, 1]])
         assert rows["share of the difference"].sum() == pytest.approx(1)
+
+
+@checks(figures.class_shapes, figures.group_shapes)
+def check_shapes(draw, data):
+    study, column = (
+        (studies.typical, "class") if draw is figures.class_shapes else (partial(tsviz.cluster, k=2), "group")
+    )
+    result = study(data("long"), "euclidean")
+    assert_array_equal(table_of(draw(result))["value"], np.concatenate(result.shapes, axis=None))
+    assert table_of(draw(result))[column].nunique() == 2
+
+
+@checks(figures.group_map, figures.evidence, figures.dendrogram)
+def check_groups(draw, data):
+    result = tsviz.cluster(data("crowded"), "euclidean", 3, "hierarchy", sample=100)
+    table = table_of(draw(result))
+    if draw is figures.group_map:
+        assert_series(table, result.data, np.arange(MANY_SERIES))
+        assert_array_equal(table["group"], result.labels)
+        assert_array_equal(table["t-SNE 1"].dropna(), result.map[1][:, 0])
+    elif draw is figures.evidence:
+        assert list(table["gap"]) == [each.gap for each in result.evidence]
+    else:
+        assert (len(table), table["size"].max()) == (99, 100)
+
+
+@checks(figures.steadiness, figures.disagreement)
+def check_stability(draw, data):
+    result = studies.stability(data("small"), ["dtw"])
+    table = table_of(draw(result))
+    if draw is figures.steadiness:
+        assert table.to_dict("records") == result.rows()
+    else:
+        assert_array_equal(table["group by Default mix"], result.found["Default mix"].labels)
+
+
+@checks(figures.oddness, figures.odd_ones)
+def check_outliers(draw, data):
+    result = tsviz.outliers(data("small"))
+    scores = table_of(draw(result)).groupby("rank")["score"].first()
+    assert_array_equal(scores, np.sort(result.scores)[::-1][: 30 if draw is figures.oddness else 6])
 
 
 @checks(figures.features)

@@ -133,5 +133,5 @@ def test_vote_beats_the_best_published_nearest_neighbours_on_arrowhead():
 @pytest.mark.parametrize("measure", ["words", "quantiles", "slopes:scales=3"])
 def test_a_summarys_costs_are_highest_at_the_one_difference(measure):
     x, y = np.tile(np.sin(np.arange(20) * np.pi / 10), (2, 5))
-    x[62:68] += [1, 3, 1, 3, 1, 3]
+    x[62:68] += [0.3, 0, 0.3, 0.6, 0, 0.3]
     assert 58 <= tsviz.align(x, y, measure).costs.argmax() < 72

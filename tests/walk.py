@@ -100,7 +100,11 @@ def walk(steps, seed):
             _change(widget, draw)
             action, page = (
                 widget.label,
-                "app.py" if "in Align" in widget.label else PAGES[1] if "in Anatomy" in widget.label else page,
+                "app.py"
+                if "in Align" in widget.label
+                else "pages/Anatomy.py"
+                if "in Anatomy" in widget.label
+                else page,
             )
         app.run()
         view = dict(app.session_state["view"])

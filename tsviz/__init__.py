@@ -7,7 +7,7 @@ from tsviz.benchmarking.folders import open_results
 from tsviz.benchmarking.published import published
 from tsviz.classifiers import Baseline, Classifier, Model, Tuned, Vote, fit
 from tsviz.classifiers.model_files import open_model
-from tsviz.compute import align, distance, nearest, pairwise
+from tsviz.compute import align, average, distance, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.errors import InputError
 from tsviz.export import save
@@ -39,7 +39,7 @@ from tsviz.measures import (
     param,
 )
 from tsviz.recipes import run_recipe
-from tsviz.studies import benchmark, classify, embed, noise, tune
+from tsviz.studies import benchmark, classify, cluster, embed, noise, outliers, tune
 from tsviz.version import __version__
 
 shapeDTW = ShapeDTW  # as its paper spells it
@@ -79,8 +79,10 @@ __all__ = [
     "Words",
     "__version__",
     "align",
+    "average",
     "benchmark",
     "classify",
+    "cluster",
     "distance",
     "embed",
     "figures",
@@ -90,6 +92,7 @@ __all__ = [
     "noise",
     "open_model",
     "open_results",
+    "outliers",
     "pairwise",
     "param",
     "published",

@@ -1,9 +1,9 @@
 """What every study returns."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
 Row = dict[str, Any]
@@ -33,7 +33,7 @@ def tied_for_best(scores: dict[str, float]) -> list[str]:
     return [name for name, score in scores.items() if score >= max(scores.values()) - 1e-12]
 
 
-def rows_of(columns: dict[str, "np.ndarray"]) -> list[Row]:
-    return [
-        dict(zip(columns, row, strict=True)) for row in zip(*(each.tolist() for each in columns.values()), strict=True)
-    ]
+def rows_of(columns: Mapping[str, Any]) -> list[Row]:
+    """From arrays of one length, without the columns that are None."""
+    given = {name: values.tolist() for name, values in columns.items() if values is not None}
+    return [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsviz.classifiers.views import Units, typical_length
 from tsviz.compute import nearest, pairwise
 from tsviz.compute.neighbours import fewest_outsiders, group_codes
+from tsviz.compute.views import Units, typical_length
 from tsviz.data.splits import stratified_sample
 from tsviz.measures import DTW, Measure, Spectrum
 from tsviz.progress import Progress, stages

@@ -52,7 +52,7 @@ class Labelling(Result):
             "unfamiliar": self.unfamiliar,
             "class in the file": self.data.labels,
         }
-        return rows_of({name: values for name, values in columns.items() if values is not None})
+        return rows_of(columns)
 
     def details(self) -> dict[str, Any]:
         return {"classes": self.model.classes, "probabilities": self.probabilities}

@@ -11,8 +11,8 @@ import numpy as np
 from tsviz.classifiers.models import Model, Training
 from tsviz.classifiers.neighbours import NeighboursModel
 from tsviz.classifiers.preparation import KEPT_OPTIONS, KEPT_STEPS, Preparation
-from tsviz.classifiers.views import Units, View
 from tsviz.classifiers.vote import VoteModel, Voter
+from tsviz.compute.views import Units, View
 from tsviz.conversion import checked_collection
 from tsviz.data.limits import LIMITS
 from tsviz.data.readers.sources import content_of, open_zip, single_file

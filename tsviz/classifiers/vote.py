@@ -13,11 +13,12 @@ from tsviz.classifiers.calibration import best_sharpness, probabilities_from
 from tsviz.classifiers.explanations import Pull, Reasons
 from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.classifiers.neighbours import compile_for
+from tsviz.classifiers.pool import pool
 from tsviz.classifiers.ridge import fit_ridge, joint_weights
 from tsviz.classifiers.validation import groups_to_leave_out
-from tsviz.classifiers.views import Gauge, Units, View, pool, typical_length
 from tsviz.compute import cache
 from tsviz.compute.tiling import CELLS_A_SECOND
+from tsviz.compute.views import Gauge, Units, View, typical_distance, typical_length
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.measures import DTW, Alignment, Measure
@@ -27,12 +28,6 @@ from tsviz.series import Collection, digest_of
 MOST_WEIGHED = 800  # series on which the views are weighed, which takes time with their cube
 MOST_LANDMARKS = 2000  # series that vote; all others still shape the votes
 _SERIES_AT_ONCE = 2048
-
-
-def _width(distances: np.ndarray) -> float:
-    """The typical distance between two different series."""
-    apart = distances[distances > 1e-6 * distances.max()]
-    return float(np.median(apart)) if len(apart) else 1.0
 
 
 def _similarity(distances: np.ndarray, width: float) -> np.ndarray:
@@ -144,7 +139,7 @@ def _weigh(
     offsets, everyone, kernels, widths, held_out = targets - targets.mean(axis=0), np.arange(len(series)), [], [], []
     for view, report in stages(views, progress):
         distances = Gauge(view, series).distances(None, report)
-        widths.append(_width(distances))
+        widths.append(typical_distance(distances))
         kernels.append(_similarity(distances, widths[-1]))
     for kernel in kernels:  # apart from the distances, since the threads of linear algebra would hold up the engine's
         held_out.append(fit_ridge(kernel, everyone, offsets, groups).held_out)
@@ -214,7 +209,7 @@ class Vote(Classifier):
 
     def core_seconds(self, data: Dataset) -> float:
         length, count = typical_length(data.collection), len(data.train)
-        work = sum(view.measure.work(length / view.shrink, length / view.shrink) for view in pool(length))
+        work = sum(view.work(length) for view in pool(length))
         weighed, voting = min(count, MOST_WEIGHED), min(count, MOST_LANDMARKS)
         pairs = weighed**2 + voting * (len(data.test) + count * (count > weighed))
         summing_up = 2e-6 * data.collection.values.size

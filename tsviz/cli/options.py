@@ -101,10 +101,22 @@ def _methods_flag(name: str, default: Sequence[Any]) -> Decorator:
     )
 
 
+def _measure_flag(default: Any) -> Decorator:
+    return click.option(
+        "-m",
+        "--measure",
+        default=getattr(default, "spec", default),
+        show_default=default is not None,
+        metavar="NAME[:P=V,...]",
+        help="Such as mpdtw:alpha=0.02,length=30; 'tsviz measures' lists them.",
+    )
+
+
 def _option_flag(name: str, kind: Any, option: Option, default: Any) -> Decorator:
     flag, hint = option.flag or "--" + name.replace("_", "-"), f"{option.help or option.label}."
     if kind is bool:
         return click.option(flag, name, is_flag=True, help=hint)
+    kind = int if kind == int | None else kind
     values = click.Choice(list(option.choices)) if option.choices else kind if kind in (int, float, str) else (int, int)
     return click.option(flag, name, type=values, default=default, show_default=default is not None, help=hint)
 
@@ -117,6 +129,8 @@ def of_study(study: Callable[..., Any], *but: str) -> Decorator:
             continue
         if name in ("measures", "methods"):
             flags.append(_methods_flag(name, argument.default))
+        elif name == "measure":
+            flags.append(_measure_flag(argument.default))
         elif name in declared.options:
             flags.append(_option_flag(name, *declared.options[name], argument.default))
     return _all_of(*flags)

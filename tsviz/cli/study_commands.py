@@ -88,7 +88,7 @@ def _plain_command(study: Study) -> click.Command:
     help="Vary only this, over its range or these values.",
 )
 @click.option("--grid", metavar="NAME", help="A named grid: 'paper' is MPDTW's choice between two alphas.")
-@options.of_study(studies.tune)
+@options.of_study(studies.tune, "measure")
 @options.outputs(*figures.of_study(studies.tune))
 @options.reading
 def tune(sources: tuple[str, ...], parameters: tuple[str, ...], **given: Any) -> None:

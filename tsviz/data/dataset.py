@@ -17,7 +17,11 @@ from tsviz.data.questions import Preview
 from tsviz.errors import InputError, require_whole, unknown
 from tsviz.series import MAX_POINTS, Collection, digest_of
 
-STEPS = ("with_channels", "resampled", "normalised", "distorted", "sampled", "reshuffled")
+STEPS = ("with_channels", "resampled", "normalised", "distorted", "sampled", "reshuffled", "with_classes")
+
+
+class NoClasses(InputError):
+    """Clustering can supply them."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,7 +123,8 @@ class Dataset:
 
     @property
     def preparation(self) -> list[str]:
-        return [f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in self.steps]
+        shown = [(name, {} if name == "with_classes" else arguments) for name, arguments in self.steps]
+        return [f"{name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})" for name, arguments in shown]
 
     def provenance(self) -> dict[str, Any]:
         """What it takes to make this dataset again, and to tell whether that worked."""
@@ -132,9 +137,9 @@ class Dataset:
 
     def require_classes(self, purpose: str, test: bool = True) -> np.ndarray:
         if self.labels is None:
-            raise InputError(
+            raise NoClasses(
                 f"{purpose} needs classes, and {self.name} has none. Name the column that holds them (label), "
-                "or load arrays with their labels."
+                "load arrays with their labels, or cluster the series and use the groups."
             )
         if len(self.train) < 2 or (test and not len(self.test)):
             raise InputError(
@@ -249,6 +254,15 @@ class Dataset:
         else:
             in_test = splits.grouped_test(self.labels, self.groups, self.in_test.mean(), seed)
         return self._after("reshuffled", {"seed": int(seed)}, in_test=in_test)
+
+    def with_classes(self, labels: Sequence[str]) -> "Dataset":
+        """With these classes, one for each series. A split that tsviz drew is drawn again, so that it has them all."""
+        if np.shape(labels) != (len(self),):
+            raise InputError(f"There are {np.size(labels)} classes for {len(self)} series. Give one for each.")
+        given, in_test = np.array([str(each) for each in labels]), self.in_test
+        if "test_size" in self.origin and self.groups is None:
+            in_test = splits.stratified_test(given, len(self), self.origin["test_size"], self.origin["seed"])
+        return self._after("with_classes", {"labels": given.tolist()}, labels=given, in_test=in_test)
 
     def replay(self, steps: Sequence[Sequence[Any]]) -> "Dataset":
         data = self

@@ -150,3 +150,40 @@ def _trace(
                 cells[a, b] = _offer(tile, rule, table, rows[a], columns[b], DIAGONAL, 0.0)
     keep_alive((arrays, kept))
     return total, count
+
+
+class Traces(NamedTuple):
+    totals: np.ndarray
+    steps: np.ndarray  # (k, 3) for all the paths, each from its end to its start; j counts through all the series
+
+
+def trace_each(rule: Any, window: float, lead: int, x: Features, others: Features) -> Traces:
+    """The paths from one series to each of many, in one call."""
+    count = len(others.offsets) - 1
+    totals, steps = np.empty(count), np.empty((count * x.values.shape[1] + others.values.shape[1], 3), np.intp)
+    used = _trace_each(rule, window, lead, x.values, x.words, others, totals, steps)
+    return Traces(totals, steps[:used])
+
+
+@kernel
+def _trace_each(
+    rule: Any,
+    window: float,
+    lead: int,
+    x: np.ndarray,
+    x_words: np.ndarray,
+    others: Features,
+    totals: np.ndarray,
+    steps: np.ndarray,
+) -> int:
+    used, costs, none, no_cells = 0, np.empty(len(steps)), np.empty(0, np.intp), np.empty((0, 0))
+    for series in range(len(totals)):
+        start, end = others.offsets[series], others.offsets[series + 1]
+        y, y_words = others.values[:, start:end].copy(), others.words[:, start:end].copy()
+        totals[series], count = _trace(
+            rule, window, lead, x, x_words, y, y_words, steps[used:], costs, none, none, no_cells
+        )
+        for step in range(used, used + count):
+            steps[step, 1] += start
+        used += count
+    return used

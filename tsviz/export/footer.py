@@ -7,11 +7,14 @@ from typing import Any
 
 from tsviz.benchmarking.ranking import Benchmark
 from tsviz.classifiers.explanations import Explanation
+from tsviz.clustering.algorithms import TITLES
 from tsviz.data import Dataset
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.export.method_names import in_full, stored_method
 from tsviz.figures.source import Source
+from tsviz.measures import Measure
 from tsviz.results import Result
+from tsviz.studies.cluster import Clustering
 from tsviz.studies.compare import Comparison
 from tsviz.studies.descriptor import Descriptor
 from tsviz.studies.embed import METHODS, Embedding
@@ -19,13 +22,16 @@ from tsviz.studies.known_truth import KnownTruth, TruthErrors
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import Mistake
 from tsviz.studies.noise import Curves
+from tsviz.studies.outliers import Outliers
 from tsviz.studies.overview import Overview
 from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import Patterns
 from tsviz.studies.scales import Scales
 from tsviz.studies.scrub import Scrub
+from tsviz.studies.stability import KEPT_SHARE, NOISE_DRAWS, RESAMPLES, SNR, Stability
 from tsviz.studies.summary import Summaries
 from tsviz.studies.tune import Tuning
+from tsviz.studies.typical import ClassShapes
 from tsviz.wording import counted, listed
 
 _MOST_NAMED = 8
@@ -52,6 +58,8 @@ def _step(name: str, arguments: dict[str, Any]) -> str:
         case "distorted":
             kind, where = DISTORTIONS[arguments["kind"]], " on the test split" if arguments["test_only"] else ""
             return f"{kind.title}{where} [{kind.axis}: {arguments['level']:g}, seed {arguments['seed']}]"
+        case "with_classes":
+            return "with groups as classes"
         case "sampled":
             return f"a sample of {arguments['size']:,} (seed {arguments['seed']})"
         case _:
@@ -201,3 +209,42 @@ def _benchmark(result: Benchmark, options: dict[str, Any]) -> Iterator[str]:
     yield "; ".join(spec if method is None else in_full(method) for spec, method in methods.items())
     if result.published:
         yield f"Published figures: {listed([table.source for table in result.published])}"
+
+
+@_statements.register
+def _class_shapes(result: ClassShapes, options: dict[str, Any]) -> Iterator[str]:
+    yield _prepared(result.data)
+    yield _channel(result.data, options["channel"])
+    yield _shapes(result.measure)
+
+
+def _shapes(measure: Measure) -> str:
+    return f"Shapes: {'averages' if measure.averages else 'medoids'} under {in_full(measure)}"
+
+
+@_statements.register
+def _clustering(result: Clustering, options: dict[str, Any]) -> Iterator[str]:
+    measure = result.measure_name if result.measure is None else in_full(result.measure)
+    yield f"{_prepared(result.data)}: {len(result.members):,} of {len(result.data):,} series clustered"
+    yield _channel(result.data, options.get("channel"))
+    yield f"{TITLES[result.algorithm]}, k={result.k}{' as proposed' * result.is_proposed}, seed {result.seed}"
+    yield f"Distances by {measure}"
+    yield _shapes(result.shape_measure) if "channel" in options else ""
+
+
+@_statements.register
+def _stability(result: Stability, options: dict[str, Any]) -> Iterator[str]:
+    yield f"{_prepared(result.data)}: {len(result.data):,} series"
+    yield _channel(result.data, options.get("channel"))
+    yield _methods({name: each for name, each in result.measures.items() if each})
+    yield f"{TITLES[result.algorithm]}, k={result.k}, seed {result.seed}"
+    yield f"{RESAMPLES} resamples of {KEPT_SHARE:.0%}, and {NOISE_DRAWS} draws of noise at {SNR} dB"
+
+
+@_statements.register
+def _outliers(result: Outliers, options: dict[str, Any]) -> Iterator[str]:
+    yield f"{_prepared(result.data)}: {len(result.data):,} series"
+    yield _channel(result.data, options.get("channel"))
+    yield in_full(result.measure)
+    among = "of each class" if result.against == "class" else f"among {len(result.references):,} series"
+    yield f"The {result.neighbours} nearest {among}"

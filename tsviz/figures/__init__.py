@@ -6,6 +6,7 @@ from typing import Any
 
 from tsviz.figures.ballot import votes, witnesses
 from tsviz.figures.benchmark import critical_difference, scatter, timing
+from tsviz.figures.cluster import dendrogram, evidence, group_map, group_shapes
 from tsviz.figures.compare import alignments, paths
 from tsviz.figures.descriptor import descriptors
 from tsviz.figures.embed import maps, matrices, neighbours
@@ -13,34 +14,46 @@ from tsviz.figures.known_truth import truth, truth_curves
 from tsviz.figures.leaderboard import confusion, standings
 from tsviz.figures.mistake import neighbours_of_mistake
 from tsviz.figures.noise import damaged_series, noise_curves, survival
+from tsviz.figures.outliers import odd_ones, oddness
 from tsviz.figures.overview import balance, series_by_class
 from tsviz.figures.patterns import cost_shares, symbols, word
 from tsviz.figures.scales import envelope, haar
 from tsviz.figures.scrub import scrubber
+from tsviz.figures.stability import disagreement, steadiness
 from tsviz.figures.summary import features
 from tsviz.figures.tune import tuning_curves, tuning_grid
+from tsviz.figures.typical import class_shapes
 
 __all__ = [
     "alignments",
     "balance",
+    "class_shapes",
     "confusion",
     "cost_shares",
     "critical_difference",
     "damaged_series",
+    "dendrogram",
     "descriptors",
+    "disagreement",
     "envelope",
+    "evidence",
     "features",
+    "group_map",
+    "group_shapes",
     "haar",
     "maps",
     "matrices",
     "neighbours",
     "neighbours_of_mistake",
     "noise_curves",
+    "odd_ones",
+    "oddness",
     "paths",
     "scatter",
     "scrubber",
     "series_by_class",
     "standings",
+    "steadiness",
     "survival",
     "symbols",
     "timing",

@@ -8,7 +8,7 @@ from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
 from tsviz.figures.overview import class_name
 from tsviz.figures.pairs import TIME, draw_many
-from tsviz.figures.sheet import Sheet
+from tsviz.figures.sheet import Panel, Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BLUES, SELECTED, Style, class_style, shortened, translucent
 from tsviz.studies.embed import METHODS, Embedding
@@ -19,12 +19,25 @@ _MOST_CROSSED = 3
 _LEGEND_CLASSES, _STYLES, _MATRIX_SIDE = 25, 72, 500
 
 
+def dot_size(count: int) -> int:
+    return 8 if count < 120 else 6 if count < 600 else 4
+
+
+def frame_map(panel: Panel, points: np.ndarray) -> None:
+    """A square without numbers, since a map's axes have no unit."""
+    middle, reach = (points.max(axis=0) + points.min(axis=0)) / 2, 0.54 * np.ptp(points, axis=0).max() or 1
+    panel.limits(*zip(middle - reach, middle + reach, strict=True))
+    panel.square()
+    for axis in "xy":
+        panel.ticks(axis, [], [])
+
+
 @drawing
 def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
     """One map for each measure, with its scores. The `selected` series are ringed."""
     sheet, data, method = Sheet("Embedding", (290,), 3), result.data, METHODS[result.method]
     codes, names = data.codes[result.members], [data.describe(index) for index in result.members]
-    size = 8 if len(codes) < 120 else 6 if len(codes) < 600 else 4
+    size = dot_size(len(codes))
     for name, found in result.maps.items():
         silhouette, trust = (
             "n/a" if score is None else f"{score:.2f}" for score in (found.silhouette, found.trustworthiness)
@@ -59,14 +72,7 @@ def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
                 hover=False,
                 legend=True,
             )
-        middle, reach = (
-            (found.points.max(axis=0) + found.points.min(axis=0)) / 2,
-            0.54 * np.ptp(found.points, axis=0).max() or 1,
-        )
-        panel.limits(*zip(middle - reach, middle + reach, strict=True))
-        panel.square()
-        for axis in "xy":
-            panel.ticks(axis, [], [])
+        frame_map(panel, found.points)
     return sheet
 
 

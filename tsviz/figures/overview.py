@@ -18,6 +18,10 @@ def class_name(data: Dataset, place: int) -> str:
     return f"Class {shortened(data.classes[place])}" if data.classes else "All series"
 
 
+def value_axis(data: Dataset, channel: int) -> str:
+    return "Value" if data.channels[channel] == "value" else shortened(data.channels[channel])
+
+
 @drawing
 def balance(result: Overview) -> Sheet:
     """How many series each class has in each split."""
@@ -46,7 +50,7 @@ def series_by_class(result: Overview, first: int = 0) -> Sheet:
         panel = sheet.panel(
             f"{class_name(data, place)}\n{len(series)} of {len(members):,} series",
             TIME,
-            shortened(data.channels[result.channel].replace("value", "Value")),
+            value_axis(data, result.channel),
         )
         draw_many(panel, series[1:], "others", Style(translucent(colour, 0.35)))
         draw_many(panel, series[:1], f"series {data.numbers[members[0]]}", Style(colour), 1.8)

@@ -71,6 +71,7 @@ class Measure:
     elastic: ClassVar[bool] = False  # it finds a path, where others compare point by point
     joins_channels: ClassVar[bool] = False  # otherwise the channels' results are added up
     prunes: ClassVar[bool] = False  # it can use cutoffs to skip work
+    averages: ClassVar[bool] = False  # the mean of the values that it matches is a sound average
     symmetric: ClassVar[bool] = True
     thread_safe: ClassVar[bool] = True
     least_length: ClassVar[int] = 1

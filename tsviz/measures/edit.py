@@ -35,6 +35,7 @@ class LCSS(Elastic):
     )
 
     prunes = False
+    averages = False
     lead = 1
     moves = ("match", "skip x", "skip y")
 

@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.conversion import as_numbers, as_series
 from tsviz.engine import rules
 from tsviz.engine.layout import NO_WORDS, Features
-from tsviz.engine.pair import pair_distance, trace
+from tsviz.engine.pair import pair_distance, trace, trace_each
 from tsviz.engine.screening import Screen
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
@@ -24,6 +24,7 @@ class Elastic(Measure, abstract=True):
 
     elastic = True
     prunes = True
+    averages = True
     lead: ClassVar[int] = 0  # made-up points in front of each series, whose cells are the table's borders
     trimmed: ClassVar[int] = 0  # points that the features lose at each end
     moves: ClassVar[tuple[str, str, str]] = ("match", "match", "match")  # both advance, x does, y does
@@ -66,6 +67,19 @@ class Elastic(Measure, abstract=True):
 
         return score
 
+    def matches(self, x: Collection, others: Collection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The distance to each of `others`, and all matched points: their places in x and in `others.values`."""
+        described = self._features(others)
+        totals, steps = trace_each(self._rule, self.window, self.lead, self._features(x), described)
+        i, j, moves = steps.T
+        if self.lead:
+            of_step = np.searchsorted(described.offsets, j, "right") - 1
+            is_real = (i >= self.lead) & (j - described.offsets[of_step] >= self.lead)
+            i, j, moves = i[is_real] - self.lead, (j - self.lead * (of_step + 1))[is_real], moves[is_real]
+        if any(skips := [move.startswith("skip") for move in self.moves]):
+            i, j = (each[~np.array(skips)[moves]] for each in (i, j))
+        return totals, i, j
+
     def _require_features(self, *counts: int) -> None:
         if counts[0] != counts[-1]:
             raise InputError(f"{self.name}.describe must give every series the same number of columns, not {counts}.")
@@ -95,6 +109,7 @@ class Warping(Elastic, abstract=True):
     def __init_subclass__(cls, abstract: bool = False) -> None:
         super().__init_subclass__(abstract)
         if "describe" in cls.__dict__:  # it replaces the vectorised features of a built-in parent
+            cls.averages = False  # a descriptor may ignore the level
             cls.values, cls.trimmed, cls.planes = Warping._described, 0, lambda _self: 8  # type: ignore[method-assign,assignment]
 
     def describe(self, x: np.ndarray) -> np.ndarray:

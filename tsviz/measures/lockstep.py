@@ -62,6 +62,8 @@ class LockStep(Measure, abstract=True):
 class Euclidean(LockStep):
     """The root of the summed squared differences, point by point."""
 
+    averages = True
+
     def matrix(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return distances_to_ranges(x, y[None])
 

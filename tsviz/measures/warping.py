@@ -131,6 +131,7 @@ class DDTW(Warping):
 
     least_length = 3
     trimmed = 1
+    averages = False  # it ignores the level
 
     def values(self, series: Collection) -> Collection:
         return sliding(series, 3, keogh_derivative)

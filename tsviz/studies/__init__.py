@@ -3,6 +3,7 @@
 from tsviz.studies.ballot import ballot
 from tsviz.studies.benchmark import benchmark
 from tsviz.studies.classify import classify
+from tsviz.studies.cluster import cluster
 from tsviz.studies.compare import compare
 from tsviz.studies.descriptor import descriptor
 from tsviz.studies.embed import embed
@@ -10,14 +11,37 @@ from tsviz.studies.known_truth import known_truth, truth_errors
 from tsviz.studies.leaderboard import leaderboard
 from tsviz.studies.mistake import mistake
 from tsviz.studies.noise import noise, stress
+from tsviz.studies.outliers import outliers
 from tsviz.studies.overview import overview
 from tsviz.studies.patterns import patterns
 from tsviz.studies.scales import scales
 from tsviz.studies.scrub import scrub
+from tsviz.studies.stability import stability
 from tsviz.studies.summary import summary
 from tsviz.studies.tune import tune
+from tsviz.studies.typical import typical
 
 __all__ = [
-    "ballot", "benchmark", "classify", "compare", "descriptor", "embed", "known_truth", "leaderboard", "mistake",
-    "noise", "overview", "patterns", "scales", "scrub", "stress", "summary", "truth_errors", "tune",
+    "ballot",
+    "benchmark",
+    "classify",
+    "cluster",
+    "compare",
+    "descriptor",
+    "embed",
+    "known_truth",
+    "leaderboard",
+    "mistake",
+    "noise",
+    "outliers",
+    "overview",
+    "patterns",
+    "scales",
+    "scrub",
+    "stability",
+    "stress",
+    "summary",
+    "truth_errors",
+    "tune",
+    "typical",
 ]  # fmt: skip

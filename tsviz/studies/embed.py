@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 import xxhash
 
+from tsviz.clustering.spaces import map_distances
 from tsviz.compute import cache
-from tsviz.compute.matrices import rough_matrix
 from tsviz.compute.neighbours import fewest_outsiders, group_codes, nearest_in_matrix, sketch, smallest
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
@@ -18,7 +18,6 @@ from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, tied_for_best
-from tsviz.series import Collection
 from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
@@ -116,15 +115,14 @@ def embed(
     if min(sample, len(data)) > LARGEST_SAMPLE:
         raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series. Lower sample.")
     named, members = labelled(measures), stratified_sample(data.labels, len(data), sample, seed)
-    series, perplexity = data.collection.take(members), max(1.0, min(perplexity, (len(members) - 1) / 3))
+    series, perplexity = data.collection.take(members), fitting_perplexity(perplexity, len(members))
     sketches = sketch(series)
     reference = np.linalg.svd(sketches - sketches.mean(axis=0), full_matrices=False)[0][:, :2]
     reference *= np.where((reference**3).sum(axis=0) < 0, -1, 1)
     maps = {}
     for name, report in stages(list(named), progress):
-        distances = _distances(series, named[name], span(report, 0, 0.9))
-        key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
-        points, trust = cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
+        distances = map_distances(series, named[name], span(report, 0, 0.9))
+        points, trust = laid_out(distances, method, perplexity, seed)
         silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data, members)
         points = _facing(points, reference)
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
@@ -132,17 +130,14 @@ def embed(
     return Embedding(data, members, named, maps, method, perplexity, seed)
 
 
-def _distances(series: Collection, measure: Measure, progress: Progress) -> np.ndarray:
-    distances = rough_matrix(series, None, measure, progress)
-    distances = distances if measure.symmetric else _symmetric(distances)
-    return np.sqrt(distances) if measure.squared else distances
+def fitting_perplexity(perplexity: float, count: int) -> float:
+    return max(1.0, min(perplexity, (count - 1) / 3))
 
 
-def _symmetric(distances: np.ndarray) -> np.ndarray:
-    """A map needs one distance for each pair, and none from a series to itself."""
-    both_ways = (distances + distances.T) / 2
-    np.fill_diagonal(both_ways, 0)
-    return both_ways
+def laid_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -> list[np.ndarray]:
+    """The points of a map, and its trustworthiness."""
+    key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
+    return cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))
 
 
 def _classical_scaling(distances: np.ndarray) -> np.ndarray:

@@ -32,6 +32,8 @@ class Option:
     address: str = ""  # likewise, in the app's address
 
     def check(self, name: str, kind: Any, value: Any) -> None:
+        if kind == int | None and value is not None:
+            kind = int
         if self.choices is not None and value not in list(self.choices):
             raise unknown(self.label.lower(), value, self.choices)
         if kind is int:
@@ -63,6 +65,7 @@ def _each(convert: Callable[[Any], Any]) -> Settled:
 
 
 OneMeasure = Annotated[Any, Settled(lambda given, data: _on(data, as_measure_or_scaled(given)))]
+OptionalMeasure = Annotated[Any, Settled(lambda given, data: given and _on(data, as_measure_or_scaled(given)))]
 OneMethod = Annotated[Any, Settled(lambda given, data: _on(data, as_method(given)))]
 Measures = Annotated[Any, _each(as_measure_or_scaled)]
 Methods = Annotated[Any, _each(as_method)]

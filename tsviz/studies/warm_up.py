@@ -13,7 +13,7 @@ from tsviz.compute import cache, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
-from tsviz.measures import PAPER_MEASURES
+from tsviz.measures import DTW, MSM, PAPER_MEASURES
 from tsviz.studies.estimates import seconds_for_pairs
 
 Step = Callable[[], object]
@@ -48,7 +48,9 @@ def other_pages(data: Dataset) -> Iterator[Step]:
             yield partial(pairwise, few, few, measure)
         yield partial(studies.noise, data, [measure], levels=[20], repeats=1)
     yield partial(studies.tune, [data])
-    yield lambda: studies.ballot(data).witnesses
+    yield partial(studies.ballot, data)
+    for measure in DTW(0.1), MSM():  # what else Vote's explanations may align by
+        yield partial(studies.compare, data, [measure])
 
 
 def _run(steps: Iterable[Step]) -> None:

@@ -7,26 +7,41 @@ from typing import Any
 
 import streamlit as st
 
+from tsviz.data.dataset import NoClasses
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
 from tsviz.studies import warm_up
 from tsviz.ui import browser, sidebar, sources, state, text, visitor
 
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
+MENU = {
+    "Start here": ("Dataset", "Align", "Anatomy"),
+    "Without classes": ("Embedding", "Cluster", "Outliers"),
+    "With classes": ("Classify", "Tune", "Noise", "Label"),
+    "For a paper": ("Benchmark", "Recipe"),
+}
 
 
-def _menu(script: Path) -> None:
-    root = script.parent if script.name == "app.py" else script.parent.parent
-    pages = {"app.py": "Align"} | {
-        f"pages/{path.name}": path.stem.partition("_")[2] for path in sorted(root.glob("pages/[0-9]*.py"))
-    }
-    with st.container(horizontal=True, gap="xsmall", key="menu"):
-        for path, title in pages.items():
-            st.page_link(path, label=title, query_params=state.view())
+def script_of(title: str) -> str:
+    return "app.py" if title == "Align" else f"pages/{title}.py"
+
+
+def _menu() -> None:
+    with st.container(horizontal=True, gap="small", key="menu"):
+        for purpose, titles in MENU.items():
+            with st.container(gap=None, width="content"):
+                st.caption(purpose)
+                with st.container(horizontal=True, gap=None):
+                    for title in titles:
+                        link_to(title, title)
+
+
+def link_to(title: str, label: str) -> None:
+    st.page_link(script_of(title), label=label, query_params=state.view())
 
 
 @contextmanager
-def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
+def frame(title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
     """A page without the sidebar. Gives the place for notices, and the chosen view."""
     warm_up.start()
     icon = str(Path(__file__).with_name("icon.svg"))
@@ -35,7 +50,7 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
     st.html(f"<style>{browser.source('page.css')}</style>")
     browser.watch_width()
     visitor.remember()
-    _menu(Path(script))
+    _menu()
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.title(title, anchor=False, width="content")
         st.caption(purpose)
@@ -47,7 +62,9 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
     except InputError as error:
         text.refuse(error)
         if isinstance(error, sources.NotReady) and title != "Dataset":
-            st.page_link("pages/7_Dataset.py", label="Open the Dataset page", query_params=state.view())
+            link_to("Dataset", "Open the Dataset page")
+        if isinstance(error, NoClasses):
+            link_to("Cluster", "Find groups on the Cluster page, and use them as classes")
     finally:
         on_compile.reset(token)
     notice.empty()
@@ -55,14 +72,12 @@ def frame(script: str, title: str, purpose: str, views: Sequence[str] = ()) -> I
 
 
 @contextmanager
-def page(
-    script: str, title: str, purpose: str, views: Sequence[str] = (), noise: bool = True
-) -> Iterator[sidebar.Choices]:
+def page(title: str, purpose: str, views: Sequence[str] = (), noise: bool = True) -> Iterator[sidebar.Choices]:
     """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs.
 
     A page that adds noise itself turns `noise` off, and the sidebar then has no control for it.
     """
-    with frame(script, title, purpose, views) as (notice, view):
+    with frame(title, purpose, views) as (notice, view):
         try:
             choices = sidebar.draw(notice, view, noise)
         except InputError as error:
@@ -79,4 +94,4 @@ def open_in_align(choices: sidebar.Choices, pair: Sequence[int], measure: object
     sidebar.include(measure, choices)
     state.put(x=choices.data.numbers[pair[0]], y=choices.data.numbers[pair[1]])
     state.forget(("align", "point").__contains__)
-    state.go_to("app.py")
+    state.go_to(script_of("Align"))

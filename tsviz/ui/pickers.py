@@ -1,6 +1,7 @@
 """Controls that several pages use."""
 
 import random
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from tsviz.data.limits import LIMITS
 from tsviz.measures import Measure, label
 from tsviz.studies.pairs import default_pair, nearest_other
 from tsviz.ui import runs, state, text
-from tsviz.ui.sidebar import Choices
+from tsviz.ui.sidebar import Choices, slot_name
 
 _MOST_LISTED = 500
 
@@ -61,6 +62,18 @@ def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
             state.put(y=data.numbers[nearest_other(data, x, measure, progress=progress)])
         st.rerun()
     return x, y
+
+
+def measure(choices: Choices, name: str, default: Measure | None, default_title: str) -> Measure | None:
+    """The page's own default, or one of the sidebar's measures."""
+    titles = {"default": default_title} | {slot: slot_name(slot) for slot in choices.slots}
+    return choices.slots.get(state.select("Measure", name, list(titles), format_func=titles.get, width=200), default)
+
+
+def first_of_page(title: str, name: str, count: int, per_page: int, describe: Callable[[int], str]) -> int:
+    """Where a figure starts, if not everything fits in it."""
+    starts = range(0, min(count, _MOST_LISTED * per_page), per_page)
+    return state.select(title, name, starts, format_func=describe, width=200) if len(starts) > 1 else 0
 
 
 def classifiers(name: str) -> list[Classifier]:

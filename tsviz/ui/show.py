@@ -35,6 +35,7 @@ def figure(
     name: str = "",
     follows: list[frames.Live] | None = None,
     layout: dict[str, Any] | None = None,
+    share: float = 1,
     **options: Any,
 ) -> None:
     """The figure under its caption, by default the result's sentence.
@@ -50,7 +51,14 @@ def figure(
         plot(drawn, f"draft.{draw.__name__}")
         return
     layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": frames.shown_by(follows or [])}}
-    drawn_figure(drawn, recipe, run.result.sentence() if caption is None else caption, name or draw.__name__, **layout)
+    drawn_figure(
+        drawn,
+        recipe,
+        run.result.sentence() if caption is None else caption,
+        name or draw.__name__,
+        share=share,
+        **layout,
+    )
 
 
 def _heading(caption: str, name: str) -> Any:

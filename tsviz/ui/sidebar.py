@@ -32,6 +32,8 @@ _OF_ONE_DATASET = (
     "first-class",
     "selected",
     "cell",
+    "labelled",
+    "odd",
 )
 
 

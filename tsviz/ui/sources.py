@@ -18,11 +18,14 @@ from tsviz.measures import Scale
 from tsviz.ui import shelves, state
 from tsviz.ui.shelves import OwnData
 
-UPLOAD, OPENED = "~upload", "~opened"
-_OWN_NAME = re.compile(f"{UPLOAD}(-[0-9a-f]{{8}})?|{OPENED}")
+UPLOAD, OPENED, GROUPED = "~upload", "~opened", "~groups"
+_OWN_NAME = re.compile(f"({UPLOAD}|{GROUPED})(-[0-9a-f]{{8}})?|{OPENED}")
 _UPLOAD_GONE = (
     "This upload is not here: it was made in another browser, it was removed, or the server has let it go. "
     "Upload the file on the Dataset page, or choose another dataset."
+)
+_GROUPS_GONE = (
+    "These groups are no longer here. Choose their dataset, and use them as classes again on the Cluster page."
 )
 _OPENED_GONE = "This link is to a file that tsviz was started with, and now it was not. Choose another dataset."
 
@@ -56,6 +59,14 @@ def own(name: str) -> OwnData | None:
     return next((each for each in own_data() if each.name == name), None)
 
 
+def keep_grouped(data: Dataset) -> str:
+    """Keep a dataset whose classes are groups, in place of any earlier one. Returns its name in the address."""
+    name = f"{GROUPED}-{data.fingerprint[:8]}"
+    shelves.mine(create=True).grouped = {name: data}
+    shelves.count(data)
+    return name
+
+
 def is_own(name: str) -> bool:
     """Whether it names somebody's own data, present or not."""
     return bool(_OWN_NAME.fullmatch(name))
@@ -64,7 +75,11 @@ def is_own(name: str) -> bool:
 def names() -> list[str]:
     """Own data that the address asks for is listed even if it is gone, so that nothing else takes its place."""
     asked = [chosen_name(), *state.view().get("datasets", "").split(",")]
-    return list(dict.fromkeys([*(each.name for each in own_data()), *filter(is_own, asked), *archive.names()]))
+    return list(
+        dict.fromkeys(
+            [*(each.name for each in own_data()), *shelves.mine().grouped, *filter(is_own, asked), *archive.names()]
+        )
+    )
 
 
 def describer() -> Callable[[str], str]:
@@ -73,11 +88,11 @@ def describer() -> Callable[[str], str]:
         each.name: f"{file.name} ({'opened' if each.name == OPENED else 'upload'})"
         for each in own_data()
         for file in each.files[:1]
-    }
+    } | {name: f"{data.name} (groups)" for name, data in shelves.mine().grouped.items()}
 
     def describe(name: str) -> str:
         if is_own(name):
-            return titles.get(name, "A missing file" if name == OPENED else "A missing upload")
+            return titles.get(name, "A missing upload" if name.startswith(UPLOAD) else "Missing data")
         return name if name in present else f"{name} (download)"
 
     return describe
@@ -105,6 +120,10 @@ def named(name: str, notice: Any = None) -> Dataset:
 def dataset(name: str, notice: Any = None) -> Dataset:
     if not is_own(name):
         return named(name, notice)
+    if name.startswith(GROUPED):
+        if name not in shelves.mine().grouped:
+            raise InputError(_GROUPS_GONE)
+        return shelves.mine().grouped[name]
     if not (files := own(name)):
         raise InputError(_OPENED_GONE) if name == OPENED else NotReady(_UPLOAD_GONE)
     outcome = files.outcome()

@@ -24,4 +24,13 @@ def option(study: Callable[..., Any], name: str, most: int = _LARGEST_NUMBER) ->
         return state.select(*shown, choices, default, format_func=titles, help=hint, width=180)
     if declared.slider:
         return state.slider(*shown, *map(type(default), (default, *declared.slider)), help=hint, width=200)
-    return state.number(*shown, default, int(declared.low), int(min(declared.high, most)), help=hint, width=125)
+    empty = {"placeholder": "Propose"} if default is None else {}
+    return state.number(
+        *shown,
+        default,
+        int(declared.low),
+        int(min(declared.high, most)),
+        help=hint,
+        width=125 + 25 * bool(empty),
+        **empty,
+    )

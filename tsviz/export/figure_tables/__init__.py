@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, explanations, steps
+from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, explanations, groups, steps
 from tsviz.figures.source import Source
 
 # Each takes the result and the figure's options. It ignores those that only highlight, or choose what fits on a page.
@@ -27,6 +27,15 @@ TABLES: dict[str, Callable[..., Iterable[Block]]] = {
     "maps": embedding.maps,
     "matrices": embedding.matrices,
     "neighbours": embedding.neighbours,
+    "class_shapes": groups.class_shapes,
+    "group_shapes": groups.group_shapes,
+    "group_map": groups.group_map,
+    "evidence": groups.evidence,
+    "dendrogram": groups.dendrogram,
+    "steadiness": groups.rows,
+    "disagreement": groups.disagreement,
+    "oddness": groups.rows,
+    "odd_ones": groups.odd_ones,
     "standings": accuracy.standings,
     "confusion": accuracy.confusion,
     "votes": explanations.votes,

@@ -28,7 +28,7 @@ def step_columns(alignment: Alignment, x: np.ndarray, y: np.ndarray) -> Block:
     }
 
 
-def _paths(heading: Block, pair: Pair, alignment: Alignment) -> Iterator[Block]:
+def paths_of(heading: Block, pair: Pair, alignment: Alignment) -> Iterator[Block]:
     """A path for each channel, or one that serves them all, beside the values of the channel that is drawn."""
     data = pair.data
     x, y = (data.collection[index] for index in pair.indices)
@@ -47,19 +47,19 @@ def _paths(heading: Block, pair: Pair, alignment: Alignment) -> Iterator[Block]:
 
 def comparison(result: Comparison, **_: Any) -> Iterator[Block]:
     for name, measure in result.measures.items():
-        for block in _paths({"measure": name}, result.pair, result.alignments[name]):
+        for block in paths_of({"measure": name}, result.pair, result.alignments[name]):
             yield block | {"scale": "squared" if measure.squared else "plain"}
 
 
 def scrubber(result: Scrub, **_: Any) -> Iterator[Block]:
     for value, alignment in result.alignments.items():
         heading = {"measure": result.measure.name, "parameter": result.parameter, "setting": value}
-        yield from _paths(heading, result.pair, alignment)
+        yield from paths_of(heading, result.pair, alignment)
 
 
 def neighbours_of_mistake(result: Mistake, **_: Any) -> Iterator[Block]:
     for side, (pair, alignment) in result.sides.items():
-        yield from _paths({"neighbour": side}, pair, alignment)
+        yield from paths_of({"neighbour": side}, pair, alignment)
 
 
 def truth(result: KnownTruth, **_: Any) -> Iterator[Block]:

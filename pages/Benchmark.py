@@ -118,7 +118,7 @@ def report(result: Benchmark, data: Any, arguments: dict[str, Any]) -> None:
         show.figure(run, figures.timing, "What each method's accuracy costs in time.")
 
 
-with page(__file__, "Benchmark", "Measures over many datasets, with ranks and the tests that go with them.") as chosen:
+with page("Benchmark", "Measures over many datasets, with ranks and the tests that go with them.") as chosen:
     asked = new_run(chosen)
     shown = chosen_run(asked)
     others, mix = published_tables((shown[1].request if shown else asked).arguments["resamples"])

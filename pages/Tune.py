@@ -23,7 +23,7 @@ def show_tuning(choices: sidebar.Choices, slot: str, as_grid: bool, run: runs.Ru
     show.figure(run, figures.tuning_grid if as_grid else figures.tuning_curves)
 
 
-with page(__file__, "Tune", "Accuracy against a measure's settings, judged on the training split alone.") as choices:
+with page("Tune", "Accuracy against a measure's settings, judged on the training split alone.") as choices:
     slots = [slot for slot, measure in choices.slots.items() if measure.parameters()][::-1]
     if not slots:
         raise InputError("None of the chosen measures has a parameter. Add one in the sidebar, such as MPDTW.")

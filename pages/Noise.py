@@ -35,9 +35,7 @@ def show_curves(choices: sidebar.Choices, run: runs.Run[Curves]) -> None:
         state.control(st.select_slider, title, "example", level, options=levels, format_func="{:g}".format)
 
 
-with page(
-    __file__, "Noise", "How each measure's 1-NN accuracy holds up as the data is damaged.", noise=False
-) as choices:
+with page("Noise", "How each measure's 1-NN accuracy holds up as the data is damaged.", noise=False) as choices:
     data = choices.data
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = state.select("Distortion", "distortion", list(CHOICES), format_func=CHOICES.get, width=180)

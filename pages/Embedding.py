@@ -63,9 +63,7 @@ def show_matrices(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
     )
 
 
-with page(
-    __file__, "Embedding", "The whole dataset as each measure sees it: near series lie close together."
-) as choices:
+with page("Embedding", "The whole dataset as each measure sees it: near series lie close together.") as choices:
     data, measures = choices.data, choices.measures
     with st.container(horizontal=True, gap="medium"):
         method = option(studies.embed, "method")

@@ -81,7 +81,7 @@ EXPLAINERS: dict[type[Measure], Callable[..., None]] = {MPDTW: patterns, ShapeDT
 EXPLAINERS |= dict.fromkeys((Words, Slopes, Quantiles, Spectrum), summary)
 VIEWS = {kind.name: (kind, explain) for kind, explain in EXPLAINERS.items()}
 
-with page(__file__, "Anatomy", "What a measure sees in a series, step by step.", list(VIEWS)) as chosen:
+with page("Anatomy", "What a measure sees in a series, step by step.", list(VIEWS)) as chosen:
     kind, explain = VIEWS[chosen.view]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = explained(chosen, kind)

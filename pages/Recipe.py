@@ -1,7 +1,7 @@
 from tsviz.ui import recipe_files, runs, show, text
 from tsviz.ui.frame import frame
 
-with frame(__file__, "Recipe", "Make a figure again from the recipe that its Export button offered."):
+with frame("Recipe", "Make a figure again from the recipe that its Export button offered."):
     if recipe := recipe_files.held_recipe():
         try:
             with runs.progress_bar("Making the figure") as progress:

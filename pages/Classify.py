@@ -9,7 +9,7 @@ from tsviz.studies.estimates import seconds_to_classify
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import list_mistakes
 from tsviz.ui import drafts, models, pickers, pointing, runs, show, sidebar, state, text
-from tsviz.ui.frame import open_in_align, page
+from tsviz.ui.frame import link_to, open_in_align, page
 from tsviz.ui.study_controls import option
 from tsviz.wording import counted
 
@@ -85,7 +85,7 @@ def save_a_model(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None
     others = [each for each in board.result.methods.values() if isinstance(each, Classifier)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         models.offer_file(models.fitted_here(choices, others, board.result.k)[0])
-    st.page_link("pages/9_Label.py", label="Label new series with a model", query_params=state.view())
+    link_to("Label", "Label new series with a model")
 
 
 def votes(choices: sidebar.Choices, _board: runs.Run[Leaderboard]) -> None:
@@ -115,9 +115,7 @@ def rescues(choices: sidebar.Choices, board: runs.Run[Leaderboard]) -> None:
 
 VIEWS = {"Mistakes": mistakes, "Rescues": rescues, "Votes": votes, "Save a model": save_a_model}
 
-with page(
-    __file__, "Classify", "Which measure finds the right class most often, and why it fails where it does."
-) as chosen:
+with page("Classify", "Which measure finds the right class most often, and why it fails where it does.") as chosen:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         k = option(studies.leaderboard, "k", max(1, min(99, len(chosen.data.train))))
         methods = [*chosen.measures, *pickers.classifiers("classifiers")]

@@ -1,4 +1,4 @@
-"""Views of similarity: a measure, and what is done to the series before it. `Vote` weighs a pool of them."""
+"""Views of similarity: a measure, and what is done to the series before it."""
 
 import math
 from dataclasses import dataclass
@@ -8,16 +8,8 @@ import numpy as np
 
 from tsviz.compute.matrices import rough_matrix
 from tsviz.measures import (
-    DTW,
-    MPDTW,
-    MSM,
-    Euclidean,
     Measure,
-    Quantiles,
-    ShapeDTW,
     Slopes,
-    Spectrum,
-    Words,
     label,
 )
 from tsviz.measures.summaries import Summary
@@ -26,9 +18,9 @@ from tsviz.series import Collection, averaged
 
 _GRAIN = 2.0**-20  # of the spread
 _FARTHEST = 1e15
+_ROUNDING = 1e-13  # of a difference of squared norms, below which two series are the same
 _LEAST_SPREAD = 1e-3  # of a feature, as a share of all features' mean spread
-_MOST_FEATURES = 1024
-_FINE, _COARSE, _COARSEST = 256, 96, 64  # points for the elastic views, whose time goes with the square
+MOST_FEATURES = 1024
 
 
 def _channel_spreads(series: Collection) -> np.ndarray:
@@ -67,6 +59,10 @@ class View:
         subject = ("", " of changes", " of second changes")[self.changes]
         return label(self.measure) + subject + (f", at 1:{self.shrink:.2g}" if self.shrink > 1 else "")
 
+    def work(self, length: int) -> float:
+        """Of one pair of one channel, counted in DTW cells."""
+        return self.measure.work(length / self.shrink, length / self.shrink)
+
     def shaped(self, series: Collection) -> Collection:
         def shape(block: np.ndarray) -> np.ndarray:
             block = averaged(block, max(1, round(block.shape[2] / self.shrink)))
@@ -79,35 +75,20 @@ def typical_length(series: Collection) -> int:
     return int(np.median(series.lengths))
 
 
-def pool(length: int) -> list[View]:
-    """The views for series of about this length. They were chosen by cross-validation inside training splits."""
-    fine, coarse, coarsest = (max(1, length / points) for points in (_FINE, _COARSE, _COARSEST))
-    scales = min(6, max(1, int(math.log2(length / 4))))
-    small = (scales + 1) // 2
-    short_words, long_words = Words(1, small), Words(2**small, scales - small) if scales > 1 else Words(1, 1)
-    slopes = [Slopes(parts, min(8, max(1, 1 + int(math.log2(3 * length / 8 / parts))))) for parts in (1, 4)]
-    summaries = [
-        *(View(words, changes) for words in (short_words, long_words) for changes in (0, 1)),
-        View(Words(1, 1)),
-        View(Words(1, scales, parts=4)),
-        View(Spectrum(min(_MOST_FEATURES, max(1, length // 2)))),
-        *(View(each, standardised=True) for each in (*slopes, Quantiles(4), Spectrum(32), Euclidean())),
-        View(Euclidean(), changes=1, standardised=True),
-        View(Quantiles(4), changes=2, standardised=True),
-    ]
-    elastic = [
-        View(DTW(), shrink=fine),
-        View(MPDTW(0.045, 0.22, 22, window=0.25), shrink=fine),
-        View(MPDTW(0.045, 0.22, 44, window=0.05), shrink=fine),
-        View(MPDTW(0.08, 0.22, 22, window=0.25), shrink=coarse),
-        View(ShapeDTW("slope", 10, window=0.1), shrink=fine),
-        View(ShapeDTW("hog1d", 16, window=0.15), shrink=coarse),
-        View(MSM(0.1, window=0.15), shrink=fine),
-        View(MSM(0.3, window=0.15), changes=1, shrink=fine),
-        View(MSM(0.3, window=0.3), changes=1, shrink=coarse),
-        View(MSM(0.3, window=0.2), changes=2, shrink=coarsest),
-    ]
-    return list(dict.fromkeys([*summaries, *elastic]))
+def word_scales(length: int) -> int:
+    """So many that the longest words span up to half a series."""
+    return min(6, max(1, int(math.log2(length / 4))))
+
+
+def slopes_for(length: int, parts: int = 1) -> Slopes:
+    """With all the scales that fit a few times into a part."""
+    return Slopes(parts, min(8, max(1, 1 + int(math.log2(3 * length / 8 / parts)))))
+
+
+def typical_distance(distances: np.ndarray) -> float:
+    """The median between two series that differ."""
+    apart = distances[distances > 1e-6 * distances.max()]
+    return float(np.median(apart)) if len(apart) else 1.0
 
 
 class Gauge:
@@ -125,7 +106,7 @@ class Gauge:
     def _features(self, shaped: Collection) -> np.ndarray:
         if isinstance(self.view.measure, Summary):
             return self.view.measure.features(shaped)
-        length = min(_MOST_FEATURES, typical_length(self._known))
+        length = min(MOST_FEATURES, typical_length(self._known))
         return shaped.mapped(lambda block: averaged(block, length)).block().reshape(len(shaped), -1)
 
     @cached_property
@@ -148,7 +129,9 @@ class Gauge:
         centres, spreads, known = self._standards
         given = known if shaped is None else (self._features(shaped) - centres) / spreads
         norms, known_norms = (np.einsum("ij,ij->i", each, each) for each in (given, known))
-        return np.sqrt(np.maximum(norms[:, None] + known_norms - 2 * (given @ known.T), 0))
+        both = norms[:, None] + known_norms
+        squares = both - 2 * (given @ known.T)
+        return np.sqrt(squares, np.zeros_like(squares), where=squares > _ROUNDING * both)
 
     def costs_along(self, x: Collection, other: int) -> np.ndarray:
         """Each point's share in the distance from one series to a known one."""

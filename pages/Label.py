@@ -96,5 +96,5 @@ def label(choices: sidebar.Choices) -> None:
         st.info("Upload the series to label.")
 
 
-with page(__file__, "Label", "Give new series their classes, and see why each gets its own.", noise=False) as chosen:
+with page("Label", "Give new series their classes, and see why each gets its own.", noise=False) as chosen:
     label(chosen)

@@ -1,0 +1,1 @@
+"""Finding groups without classes: the distances, the algorithms, and the evidence for a number of groups."""

@@ -14,11 +14,11 @@ import tsviz
 from benchmarks.timing import Row, once, ratio_row
 
 _HERE = Path(__file__).parent
-_SMALL = "ItalyPowerDemand", "GunPoint"
+_SMALL = "ItalyPowerDemand", "SonyAIBORobotSurface1"
 
 
 def _vote(checkout: Path | str, folders: list[str]) -> np.ndarray:
-    command = sys.executable, _HERE / "vote_times.py", "vote", *folders
+    command = [sys.executable, str(_HERE / "vote_times.py"), "vote", *folders]
     return np.array(json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(checkout)})))
 
 
@@ -54,6 +54,6 @@ def rows() -> Iterator[Row]:
     _aeon(MiniRocketClassifier(**options), tiny)  # compiles
     yield _row(work, ours, "MiniROCKET", [_aeon(MiniRocketClassifier(**options), tsviz.load(f)) for f in folders], 1)
     _aeon(HIVECOTEV2(time_limit_in_minutes=0.05, **options), tiny)
-    for name in _SMALL:
+    for name in filter(names.__contains__, _SMALL):
         theirs = [_aeon(HIVECOTEV2(**options), tsviz.load(name))]
         yield _row(f"Vote, {name}", ours[[names.index(name)]], "HIVE-COTE 2", theirs, 1)

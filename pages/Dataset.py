@@ -3,8 +3,9 @@ from tsviz.figures.overview import CLASSES_A_FIGURE
 from tsviz.studies.estimates import seconds_to_average
 from tsviz.studies.typical import SHAPE_MEASURE
 from tsviz.ui import import_screen, pickers, runs, show, sidebar, sources, state, text, uploads
-from tsviz.ui.drafts import AT_ONCE_SECONDS
 from tsviz.ui.frame import page
+
+UNASKED_SECONDS = 3
 
 
 def overview(choices: sidebar.Choices) -> None:
@@ -20,9 +21,7 @@ def overview(choices: sidebar.Choices) -> None:
     show.figure(run, figures.balance, "The number of series in each class and split.")
     if data.classes and len(data) > len(data.classes):
         seconds = seconds_to_average(data, SHAPE_MEASURE, len(data.classes))
-        if seconds < AT_ONCE_SECONDS * 5 or state.toggle(
-            "Show each class's typical shape, which takes a while", "shapes"
-        ):
+        if seconds < UNASKED_SECONDS or state.toggle("Show each class's typical shape, which takes a while", "shapes"):
             shapes = runs.study(studies.typical, data, seconds=seconds, shorten=True)
             show.figure(shapes, figures.class_shapes, first=first, channel=choices.channel)
 

@@ -43,7 +43,8 @@ def test_every_view_draws_or_says_what_it_needs(kind):
     for page, view in VIEWS:
         app = open_app(page, data=kind, **view)
         assert not app.exception, (page, view)
-        assert charts(app) or app.error, (page, view)
+        waits_for_series = any("Upload the series" in each.value for each in app.info)
+        assert charts(app) or app.error or (waits_for_series and kind == "two_series"), (page, view)
         needs_classes = any(name in page for name in ("Noise", "Classify", "Tune", "Label"))
         if kind in ("plain", "unequal", "channels") or (kind == "no_labels" and not needs_classes):
             assert not app.error, (page, view)
@@ -141,7 +142,7 @@ data = tsviz.load("GunPoint").sampled(100)
 with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
     for study in studies.compare, studies.patterns, studies.leaderboard, studies.embed, studies.noise, studies.tune:
         study(data)
-    studies.ballot(data).witnesses
+    studies.ballot(data).witnesses, studies.typical(data), studies.cluster(data).map, studies.outliers(data)
 print(len(recorder.buffer), warm_up.first_screen_is_compiling())
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

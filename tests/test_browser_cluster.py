@@ -22,7 +22,7 @@ def test_an_upload_becomes_named_groups_and_then_classes(visit, tmp_path, random
     for group, name in enumerate(("slow", "busy")):
         page.get_by_label(f"Name of group {group}").fill(name)
         page.keyboard.press("Enter")
-        expect(page.locator(".st-key-figure-group_shapes")).to_contain_text(name)
+        expect(page.locator(".st-key-figure-group_shapes").first).to_contain_text(name)
     with page.expect_download() as started:
         page.locator(".st-key-csv-assignments button").click()
     found = pd.read_csv(started.value.path())
@@ -33,4 +33,4 @@ def test_an_upload_becomes_named_groups_and_then_classes(visit, tmp_path, random
     page.get_by_role("button", name="Use as classes").click()
     expect(page.get_by_text("18 of 18 test series right").first).to_be_visible()
     page.reload()
-    expect(page.locator(".st-key-figure-confusion")).to_contain_text("busy")
+    expect(page.locator(".st-key-figure-confusion").first).to_contain_text("busy")

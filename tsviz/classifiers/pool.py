@@ -34,4 +34,5 @@ def pool(length: int) -> list[View]:
         View(MSM(0.3, window=0.3), changes=1, shrink=coarse),
         View(MSM(0.3, window=0.2), changes=2, shrink=coarsest),
     ]
-    return list(dict.fromkeys([*summaries, *elastic]))
+    # The summaries come last, since the threads of their linear algebra keep the cores busy for a while afterwards.
+    return list(dict.fromkeys([*elastic, *summaries]))

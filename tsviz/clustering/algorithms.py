@@ -2,14 +2,22 @@
 
 import warnings
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from tsviz.errors import InputError
 
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 3, 15
 _LEAK = 1e-4  # of a series' links go to all others, so that none is left without any
 _RESTARTS, _MOST_ROUNDS = 10, 100
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Those of the libraries loaded so far. Finding them takes longer than a small clustering."""
+    return ThreadpoolController()
 
 
 def _mth_nearest(distances: np.ndarray, m: int) -> np.ndarray:
@@ -32,7 +40,8 @@ def spectral(distances: np.ndarray, k: int, seed: int) -> np.ndarray:
     links += _LEAK * links.mean() or 1
     roots = np.sqrt(links.sum(axis=1))
     vectors = eigh(links / roots / roots[:, None], subset_by_index=(count - k, count - 1))[1]
-    with warnings.catch_warnings(action="ignore"):  # of fewer distinct points than groups
+    # It warns of fewer distinct points than groups. On so few numbers, its threads only wait for each other.
+    with warnings.catch_warnings(action="ignore"), _thread_pools().limit(limits=1, user_api="openmp"):
         return KMeans(k, n_init=_RESTARTS, random_state=seed).fit_predict(normalize(vectors))
 
 

@@ -17,10 +17,11 @@ def default_views(length: int) -> list[View]:
     """Chosen on half of 44 UCR datasets. All four ignore a series' level, which `Space` adds."""
     shrink = max(1, length / _MOST_POINTS)
     return [
-        View(slopes_for(length), standardised=True),
-        View(Words(1, word_scales(length))),
         View(MSM(0.3, window=0.3), changes=1, shrink=shrink),
         View(ShapeDTW("slope", 10, window=0.2), shrink=shrink),
+        # Last, since the threads of their linear algebra keep the cores busy for a while afterwards.
+        View(slopes_for(length), standardised=True),
+        View(Words(1, word_scales(length))),
     ]
 
 

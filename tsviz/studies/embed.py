@@ -134,7 +134,7 @@ def fitting_perplexity(perplexity: float, count: int) -> float:
     return max(1.0, min(perplexity, (count - 1) / 3))
 
 
-def laid_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -> list[np.ndarray]:
+def laid_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -> Sequence[np.ndarray]:
     """The points of a map, and its trustworthiness."""
     key = ("map", xxhash.xxh3_128_hexdigest(distances.data), method, perplexity, seed)
     return cache.remember(key, partial(_lay_out, distances, method, perplexity, seed))

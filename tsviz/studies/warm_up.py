@@ -13,7 +13,7 @@ from tsviz.compute import cache, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
-from tsviz.measures import DTW, MSM, PAPER_MEASURES
+from tsviz.measures import MSM, PAPER_MEASURES, Euclidean
 from tsviz.studies.estimates import seconds_for_pairs
 
 Step = Callable[[], object]
@@ -39,6 +39,7 @@ def first_screen(data: Dataset) -> Iterator[Step]:
 
 
 def other_pages(data: Dataset) -> Iterator[Step]:
+    yield partial(studies.typical, data)
     yield partial(studies.patterns, data)
     for measure in _cheapest_first(data):
         yield partial(studies.embed, data, [measure])
@@ -48,9 +49,11 @@ def other_pages(data: Dataset) -> Iterator[Step]:
             yield partial(pairwise, few, few, measure)
         yield partial(studies.noise, data, [measure], levels=[20], repeats=1)
     yield partial(studies.tune, [data])
+    yield partial(studies.cluster, data, k=2)
+    yield partial(studies.outliers, data)
     yield partial(studies.ballot, data)
-    for measure in DTW(0.1), MSM():  # what else Vote's explanations may align by
-        yield partial(studies.compare, data, [measure])
+    yield partial(studies.compare, data, [MSM()])  # Vote's explanations may align by it
+    yield partial(pairwise, data.collection, None, Euclidean())
 
 
 def _run(steps: Iterable[Step]) -> None:

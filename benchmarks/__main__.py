@@ -14,6 +14,7 @@ GROUPS = (
     "studies",
     "vote",
     "clustering",
+    "stretches",
     "pairs",
     "pages",
     "drags",

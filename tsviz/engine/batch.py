@@ -192,7 +192,7 @@ def _score(
     best = np.zeros(nearest + 1)
     x = query_planes(tile, address(x_values), address(x_words), longest_query)
     banded = address(blocks.lengths)
-    band = make_band(tile, rule, window, lead, offsets[1] - offsets[0], banded, aligned(room))
+    band = make_band(tile, rule, window, lead, offsets[1] - offsets[0], banded, aligned(room), False)
     for query in range(len(out)):
         n, leeway = offsets[query + 1] - offsets[query], ahead(address(slack), 3 * query)
         cutoff = _widened(cutoffs[query], leeway)
@@ -212,9 +212,9 @@ def _score(
             row = aligned(row_room)
             if needed:
                 if n != band.n or not _same(lengths, banded, width):
-                    band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room)), lengths
+                    band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room), False), lengths
                 table = Table(x, _block(tile, blocks, block, band.m), features, planes, band)
-                row = clear_row(tile, row, band.m)
+                row = clear_row(tile, row, band)
                 needed = sweep(tile, rule, table, row, cutoff)
             for lane in range(lanes):
                 value = row[(lengths[lane] - 1) * width + lane] if needed else math.inf

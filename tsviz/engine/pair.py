@@ -24,11 +24,20 @@ class Trace(NamedTuple):
 
 
 def trace(
-    rule: Any, window: float, lead: int, x: Features, y: Features, rows: np.ndarray, columns: np.ndarray
+    rule: Any,
+    window: float,
+    lead: int,
+    x: Features,
+    y: Features,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    free_start: bool = False,
 ) -> Trace:
     most = x.values.shape[1] + y.values.shape[1]
     steps, costs, cells = np.empty((most, 3), np.intp), np.empty(most), np.full((len(rows), len(columns)), np.nan)
-    total, count = _trace(rule, window, lead, x.values, x.words, y.values, y.words, steps, costs, rows, columns, cells)
+    total, count = _trace(
+        rule, window, lead, x.values, x.words, y.values, y.words, steps, costs, rows, columns, cells, free_start
+    )
     return Trace(total, steps[:count][::-1], costs[:count][::-1], cells)
 
 
@@ -42,6 +51,7 @@ def _table(
     x_words: np.ndarray,
     y: np.ndarray,
     y_words: np.ndarray,
+    free_start: bool,
 ) -> Any:
     """The pair's table, room for one row, and the arrays that hold both."""
     (features, n), m, planes = x.shape, y.shape[1], len(x_words)
@@ -53,7 +63,7 @@ def _table(
     arrange(x, x_words, 0, n, query, 0, 1)
     arrange(y, y_words, 0, m, block, 0, -1)
     row = ahead(address(numbers), (x_size + y_size) * features)
-    band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size))
+    band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size), free_start)
     return Table(query, block, features, planes, band), row, (numbers, words)
 
 
@@ -62,12 +72,25 @@ def pair_distance(
     rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray
 ) -> float:
     tile = zeros(SOLO)
-    table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words)
-    row = clear_row(tile, room, table.band.m)
+    table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, False)
+    row = clear_row(tile, room, table.band)
     sweep(tile, rule, table, row, math.inf)
     total = row[table.band.m - 1]
     keep_alive(arrays)
     return total
+
+
+@kernel
+def costs_by_end(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> np.ndarray:
+    """For each point of y, the least cost of x against a stretch of y that ends there, wherever it starts."""
+    tile = zeros(SOLO)
+    table, room, arrays = _table(tile, rule, 1.0, 0, x, x_words, y, y_words, True)
+    row, costs = clear_row(tile, room, table.band), np.empty(table.band.m)
+    sweep(tile, rule, table, row, math.inf)
+    for column in range(len(costs)):
+        costs[column] = row[column]
+    keep_alive(arrays)
+    return costs
 
 
 @inline
@@ -85,12 +108,16 @@ def _best_move(tile: Any, rule: Any, table: Table, i: int, j: int, top: int, abo
     best, least = DIAGONAL, math.inf
     for move in range(3):
         row, column = i - (move != LEFT), j - (move != UP)
-        if row >= 0 and column >= 0 and table.band.low <= column - row <= table.band.high:
+        if row < 0 and table.band.free_start:
+            offered = _offer(tile, rule, table, i, j, move, 0.0)
+        elif row >= 0 and column >= 0 and table.band.low <= column - row <= table.band.high:
             lane = row - top
             value = above[column] if lane < 0 else record[(column + lane) * size_of(tile)[0] + lane]
             offered = _offer(tile, rule, table, i, j, move, value)
-            if offered < least:
-                best, least = move, offered
+        else:
+            continue
+        if offered < least:
+            best, least = move, offered
     return best
 
 
@@ -108,6 +135,7 @@ def _trace(
     rows: np.ndarray,
     columns: np.ndarray,
     cells: np.ndarray,
+    free_start: bool,
 ) -> tuple[float, int]:
     """Walk back strip by strip, sweeping each again from a stack of the rows kept above it.
 
@@ -115,13 +143,13 @@ def _trace(
     as m * sqrt(n) at worst.
     """
     tile = zeros(SOLO)
-    table, _, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words)
+    table, _, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, free_start)
     height, n, m = size_of(tile)[0], table.band.n, table.band.m
     size, strips = plane_size(tile, m, 1), (n + height - 1) // height
     stride = min(strips, max(int(math.sqrt(strips)), _CHECKPOINT_NUMBERS // size))
     depth = strips // stride + stride + 3
     kept, tops = np.zeros((depth + height) * size + 16), np.zeros(depth, np.intp)
-    record, above = aligned(kept), clear_row(tile, ahead(aligned(kept), height * size), m)
+    record, above = aligned(kept), clear_row(tile, ahead(aligned(kept), height * size), table.band)
     i, j, count, total, level = n - 1, m - 1, 0, 0.0, 0
     tops[0] = first_top(tile, n)
     while i >= 0:
@@ -181,7 +209,7 @@ def _trace_each(
         start, end = others.offsets[series], others.offsets[series + 1]
         y, y_words = others.values[:, start:end].copy(), others.words[:, start:end].copy()
         totals[series], count = _trace(
-            rule, window, lead, x, x_words, y, y_words, steps[used:], costs, none, none, no_cells
+            rule, window, lead, x, x_words, y, y_words, steps[used:], costs, none, none, no_cells, False
         )
         for step in range(used, used + count):
             steps[step, 1] += start

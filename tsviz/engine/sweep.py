@@ -42,6 +42,7 @@ class Band(NamedTuple):
     weights: Any  # laid out alike
     n: int
     m: int
+    free_start: bool  # a path may start in any column; only for a tile of one pair, in a band without limits
 
 
 class Table(NamedTuple):
@@ -90,7 +91,9 @@ def _place_of(tile: Any, n: int, m: int, offset: int) -> int:
 
 
 @inline
-def make_band(tile: Any, rule: Any, window: float, lead: int, n: int, lengths: Any, room: Any) -> Band:
+def make_band(
+    tile: Any, rule: Any, window: float, lead: int, n: int, lengths: Any, room: Any, free_start: bool
+) -> Band:
     """The band of a query against a block. `lead` points in front of each series do not count."""
     rows, width = size_of(tile)
     low, high, inner_low, inner_high, m = FAR, -FAR, -FAR, FAR, 0
@@ -112,12 +115,12 @@ def make_band(tile: Any, rule: Any, window: float, lead: int, n: int, lengths: A
                 else:
                     weights[place + lane] = weight_of(rule, abs(offset), max(n, lengths[lane]))
     if window >= 1:
-        return Band(low, high, -FAR, FAR, barriers, weights, n, m)
+        return Band(low, high, -FAR, FAR, barriers, weights, n, m, free_start)
     for offset in range(start, stop):
         place = _place_of(tile, n, m, offset)
         for lane in range(width):
             barriers[place + lane] = 0.0 if (room[lane] <= offset) & (offset <= room[width + lane]) else math.inf
-    return Band(low, high, inner_low, inner_high, barriers, weights, n, m)
+    return Band(low, high, inner_low, inner_high, barriers, weights, n, m, free_start)
 
 
 @inline
@@ -207,6 +210,10 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
     else:
         start = max(first, top + band.low)
         diagonal = shift_in(current, ahead(row, (start - 1) * width))
+    # With a free start, all above the table costs nothing: the rows of this strip that overhang it, and `row`.
+    opens = width == 1 and band.free_start and top < 0
+    if opens:
+        current = where(row_numbers(tile) + top <= -1.0, 0.0, current)
     stop = min(last, top + rows - 1 + band.high) + rows
     plain_from, plain_to = top + band.inner_low + 2 * (rows - 1), min(top + band.inner_high, alive + rows - 1)
     t, double, costs = start, _double_tile(tile, rule), tile
@@ -220,6 +227,8 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
                 t += 1
         state, is_second = (diagonal, current, costs), (t - start) & 1 == 1
         diagonal, current, costs = _step(tile, double, rule, table, top, t, row, state, is_second)
+        if opens:
+            current = where(row_numbers(tile) + top <= -1.0, 0.0, current)
         if t < plain_from or t > plain_to:
             if t < plain_from or t > top + band.inner_high:
                 barriers = ahead(band.barriers, _place_of(tile, band.n, band.m, t - top))
@@ -232,11 +241,11 @@ def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: An
 
 
 @inline
-def clear_row(tile: Any, room: Any, m: int) -> Any:
-    """The row above the table, in `room` for `plane_size(tile, m, width)` numbers."""
+def clear_row(tile: Any, room: Any, band: Band) -> Any:
+    """The row above the table, in `room` for `plane_size(tile, band.m, width)` numbers."""
     rows, width = size_of(tile)
-    for k in range((m + 2 * rows) * width):
-        room[k] = math.inf
+    for k in range((band.m + 2 * rows) * width):
+        room[k] = 0.0 if band.free_start and k >= rows * width else math.inf
     return ahead(room, rows * width)
 
 

@@ -53,6 +53,15 @@ class Alignment:
     grid: CostGrid | None = None
     channels: tuple["Alignment", ...] = ()
 
+    @staticmethod
+    def of_channels(parts: Sequence["Alignment"]) -> "Alignment":
+        if len(parts) == 1:
+            return parts[0]
+        path, costs, kinds = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds")
+        )
+        return Alignment(added(part.distance for part in parts), path, costs, kinds, channels=tuple(parts))
+
     def of_channel(self, channel: int) -> "Alignment":
         return self.channels[channel] if self.channels else self
 
@@ -212,11 +221,7 @@ class Measure:
         x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
             return self._align(x, y, resolution)
-        parts = tuple(self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x)))
-        path, costs, kinds = (
-            np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds")
-        )
-        return Alignment(added(part.distance for part in parts), path, costs, kinds, channels=parts)
+        return Alignment.of_channels([self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x))])
 
     def against(self, series: Collection, one_by_one: bool = False) -> Scorer:
         """Describe `series` once, and return the function that scores queries against them."""

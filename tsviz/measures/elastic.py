@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.conversion import as_numbers, as_series
 from tsviz.engine import rules
 from tsviz.engine.layout import NO_WORDS, Features
-from tsviz.engine.pair import pair_distance, trace, trace_each
+from tsviz.engine.pair import costs_by_end, pair_distance, trace, trace_each
 from tsviz.engine.screening import Screen
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
@@ -80,6 +80,27 @@ class Elastic(Measure, abstract=True):
             i, j = (each[~np.array(skips)[moves]] for each in (i, j))
         return totals, i, j
 
+    @cached_property
+    def _free_rule(self) -> Any:
+        """A stretch that may start anywhere has no diagonal, so weights by the distance from one are all alike."""
+        return type(self._rule)(0.0) if hasattr(self._rule, "weight") else self._rule
+
+    def free_features(self, series: np.ndarray) -> Features:
+        """For `costs_by_end` and `stretch_to`: without the made-up points in front, since a search has no borders."""
+        return _between(self._features(Collection.single(series)), self.lead, None)
+
+    def costs_by_end(self, query: Features, recording: Features, start: int, stop: int) -> np.ndarray:
+        """For each point from start to stop, the least cost of the query against a stretch of these that ends there."""
+        self._require_features(len(query.values), len(recording.values))
+        return costs_by_end(self._free_rule, *query[:2], *_between(recording, start, stop)[:2])
+
+    def stretch_to(self, query: Features, recording: Features, start: int, stop: int) -> Alignment:
+        """The query against the best stretch that ends just before `stop`, and starts no earlier than `start`."""
+        none = np.empty(0, np.intp)
+        found = trace(self._free_rule, 1.0, 0, query, _between(recording, start, stop), none, none, free_start=True)
+        kinds = np.array(self.moves)[found.steps[:, 2]]
+        return Alignment(found.total, found.steps[:, :2] + (0, start), found.costs.copy(), kinds)
+
     def _require_features(self, *counts: int) -> None:
         if counts[0] != counts[-1]:
             raise InputError(f"{self.name}.describe must give every series the same number of columns, not {counts}.")
@@ -93,6 +114,12 @@ class Elastic(Measure, abstract=True):
         grid = CostGrid(rows + shift, columns + shift, found.cells) if resolution else None
         path, kinds = np.maximum(steps[:, :2] + shift, 0), np.array(self.moves)[steps[:, 2]]
         return Alignment(found.total, path, found.costs[self.lead :].copy(), kinds, grid)
+
+
+def _between(features: Features, start: int, stop: int | None) -> Features:
+    """Some points of one series."""
+    values, words = (np.ascontiguousarray(each[:, start:stop]) for each in features[:2])
+    return Features(values, words, np.array([0, values.shape[1]]))
 
 
 def _sample(start: int, stop: int, most: int) -> np.ndarray:

@@ -58,6 +58,22 @@ def side_by_side(choices: sidebar.Choices) -> None:
     frames.send(sliders)
 
 
+def lag(choices: sidebar.Choices) -> None:
+    data, measures = choices.data, choices.measures
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pair, free_ends = pickers.pair(choices), option(studies.lag, "free_ends")
+        hint = "In points, or as a duration such as 2h. It replaces each measure's window here."
+        if reach := state.text("Greatest lag", "reach", placeholder="No limit", help=hint, width=130):
+            measures = [each.replace(window=data.window(reach)) if each.elastic else each for each in measures]
+    run = runs.of_pairs(studies.lag, data, measures=measures, pair=pair, free_ends=free_ends, channel=choices.channel)
+    x, y = run.result.pair.x, run.result.pair.y
+    if abs(x.mean() - y.mean()) > min(x.std(), y.std()) and "normalise" not in state.view():
+        st.warning("The two lie at different levels, so their values cannot be matched as they are.")
+        st.button("Z-normalise the data", on_click=state.put, kwargs={"normalise": True}, type="primary")
+    show.figure(run, figures.lags)
+    show.table(run.result, "lag")
+
+
 def known_truth(choices: sidebar.Choices) -> None:
     data = choices.clean
     shared = {"measures": choices.scaled, "snr": choices.snr, "seed": choices.seed, "channel": choices.channel}
@@ -69,7 +85,7 @@ def known_truth(choices: sidebar.Choices) -> None:
     show.figure(runs.of_pairs(studies.truth_errors, data, 240, **shared), figures.truth_curves)
 
 
-VIEWS = {"Side by side": side_by_side, "Known truth": known_truth}
+VIEWS = {"Side by side": side_by_side, "Lag": lag, "Known truth": known_truth}
 
 with page(
     "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)

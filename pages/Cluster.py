@@ -56,6 +56,8 @@ def groups(choices: sidebar.Choices) -> None:
     first = pickers.first_of_page("Groups shown", "first-group", result.k, CLASSES_A_FIGURE, "From {}".format)
     caption = how_shapes_are_made(result.shape_measure)
     show.figure(run, figures.group_shapes, caption, names=names, first=first, channel=choices.channel)
+    if result.data.pieces:
+        show.figure(run, figures.groups_in_time, "The groups on the recording.", names=names, channel=choices.channel)
     if result.algorithm == "hierarchy" and len(result.members) > 1:
         show.figure(run, figures.dendrogram, "The hierarchy, by Ward's rule.")
     text.say("Each series' group. Firmness is the share of its nearest neighbours that are in the same group.")

@@ -1,11 +1,35 @@
+import streamlit as st
+
 from tsviz import figures, studies
+from tsviz.data.cutting import proposed_cut
 from tsviz.figures.overview import CLASSES_A_FIGURE
+from tsviz.figures.recording import clock_of
 from tsviz.studies.estimates import seconds_to_average
+from tsviz.studies.overview import Overview
 from tsviz.studies.typical import SHAPE_MEASURE
-from tsviz.ui import import_screen, pickers, runs, show, sidebar, sources, state, text, uploads
+from tsviz.ui import import_screen, pickers, pointing, runs, show, sidebar, sources, state, text, uploads
 from tsviz.ui.frame import page
 
 UNASKED_SECONDS = 3
+FEW_RECORDINGS, LONG = 12, 300
+
+
+def recording(run: runs.Run[Overview]) -> None:
+    data = run.result.data
+    series, times = (data.pieces.recordings, data.pieces.times) if data.pieces else (data.collection, data.times)
+    with st.container(horizontal=True):
+        if "cut" in state.view():
+            st.button("Undo the cut", on_click=state.forget, args=(("cut", "step").__contains__,))
+        elif not data.pieces and (proposal := proposed_cut(series, times)):
+            st.button(f"Cut into {proposal[1]}", type="primary", on_click=state.put, kwargs={"cut": proposal[0]})
+        if data.times and not data.times.is_even(data.collection):
+            st.button("Use an even grid", on_click=state.put, kwargs={"even": True})
+        zoom = pickers.zoom(int(series.lengths[0]))
+    for note in data.notes if data.pieces or data.bridged else ():
+        text.note(note)
+    caption = "Drag along it to zoom. Other ways to cut it are in the sidebar, under More preparation."
+    show.figure(run, figures.recording, caption, layout=pointing.OWN_POINTER, zoom=zoom)
+    pointing.drag_span("recording", clock_of(series, times, 0), lambda span: state.put(zoom=span))
 
 
 def overview(choices: sidebar.Choices) -> None:
@@ -14,6 +38,8 @@ def overview(choices: sidebar.Choices) -> None:
     text.say(run.result.sentence())
     if data.preparation:
         text.note(f"Prepared by {', '.join(data.preparation)}")
+    if data.pieces or (len(data) <= FEW_RECORDINGS and data.collection.lengths.max() >= LONG):
+        recording(run)
     first = pickers.first_of_page(
         "Classes", "first-class", len(data.classes), CLASSES_A_FIGURE, lambda k: f"From {data.classes[k]}"
     )

@@ -37,6 +37,8 @@ with page("Outliers", "The odd ones: series that are unlike their neighbours, or
         st.button("Open the first pair in Align", on_click=open_in_align, args=(choices, pair, measure))
     with scores:
         show.figure(run, figures.oddness, first=first)
+    if data.pieces:
+        show.figure(run, figures.odd_in_time, "These six on the recording.", first=first, channel=choices.channel)
     caption = "Each odd series as x, above its nearest ordinary series as y."
     show.figure(run, figures.odd_ones, caption, first=first, channel=choices.channel)
     show.table(run.result, "outliers", height=show.height_for(len(data), 250))

@@ -4,6 +4,7 @@ from tsviz import figures, studies
 from tsviz.recipes import Recipe
 
 TWO = {"measures": ["dtw:window=0.2", "mpdtw"]}
+TWO_UNBANDED = {"measures": ["dtw", "mpdtw"]}
 BOARD = {"methods": ["euclidean", "dtw", "mpdtw"]}
 
 GALLERY = {
@@ -41,6 +42,12 @@ GALLERY = {
     figures.disagreement: (studies.stability, {"measures": ["words"]}, {}),
     figures.odd_ones: (studies.outliers, {"measure": "msm"}, {"first": 1}),
     figures.oddness: (studies.outliers, {"against": "class"}, {}),
+    figures.recording: (studies.overview, {}, {"zoom": [2, 20]}),
+    figures.groups_in_time: (studies.cluster, {"k": 2}, {}),
+    figures.odd_in_time: (studies.outliers, {}, {}),
+    figures.places: (studies.recurrences, TWO_UNBANDED, {}),
+    figures.matches: (studies.recurrences, TWO_UNBANDED | {"ignore_level": True}, {}),
+    figures.lags: (studies.lag, TWO | {"pair": [0, 3]}, {}),
     figures.tuning_curves: (studies.tune, {"measure": "dtw", "test": True}, {}),
     figures.tuning_grid: (studies.tune, {"measure": "mpdtw"}, {}),
     figures.scatter: (studies.benchmark, BOARD, {}),
@@ -53,4 +60,5 @@ def make(figure, data, other):
     """The figure and its recipe. A benchmark takes the `other` dataset too."""
     study, arguments, options = GALLERY[figure]
     data = [data, other] if study is studies.benchmark else data
+    data = data.cut(12) if figure.__name__.endswith("_in_time") else data
     return figure(study(data, **arguments), **options), Recipe.of(study, data, arguments).drawn_as(figure, options)

@@ -24,6 +24,8 @@ SHOWN_ON = {
     "stability": ("pages/Cluster.py", {"cluster": "Compare measures"}),
     "outliers": ("pages/Outliers.py", {}),
     "typical": ("pages/Dataset.py", {}),
+    "lag": ("app.py", {"align": "Lag"}),
+    "recurrences": ("pages/Search.py", {}),
     "embed": ("pages/Embedding.py", {}),
     "noise": ("pages/Noise.py", {}),
     "stress": ("pages/Noise.py", {"distortion": "all"}),

@@ -26,6 +26,7 @@ VIEWS = [
     ("pages/Anatomy.py", {"anatomy": "Words"}),
     ("pages/Cluster.py", {"groups": "2", "algorithm": "hierarchy"}),
     ("pages/Cluster.py", {"cluster": "Compare measures"}),
+    ("app.py", {"align": "Lag"}),
     ("pages/Tune.py", {"against": "alpha", "show-test": "1"}),
 ]
 
@@ -143,6 +144,7 @@ with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
     for study in studies.compare, studies.patterns, studies.leaderboard, studies.embed, studies.noise, studies.tune:
         study(data)
     studies.ballot(data).witnesses, studies.typical(data), studies.cluster(data).map, studies.outliers(data)
+    studies.recurrences(data)
 print(len(recorder.buffer), warm_up.first_screen_is_compiling())
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

@@ -357,6 +357,31 @@ def check_outliers(draw, data):
     assert_array_equal(scores, np.sort(result.scores)[::-1][: 30 if draw is figures.oddness else 6])
 
 
+@checks(figures.recording, figures.groups_in_time, figures.odd_in_time)
+def check_pieces(draw, data):
+    pieces = data("long").cut(500)
+    study = {figures.recording: studies.overview, figures.odd_in_time: tsviz.outliers}.get(draw, tsviz.cluster)
+    table = table_of(draw(study(pieces)))
+    assert set(table["name"]) == set(pieces.names)
+    assert len(table) == len(pieces) * (500 if draw is figures.recording else 1)
+
+
+@checks(figures.places, figures.matches)
+def check_matches(draw, data):
+    result = studies.recurrences(data("long"), ["dtw"], stretch=(10, 60), k=9)
+    by_rank = table_of(draw(result)).groupby("rank")
+    assert_array_equal(by_rank["start"].first(), result.of("DTW").starts)
+    assert_allclose(by_rank["distance" if draw is figures.places else "cost"].sum(), result.of("DTW").distances)
+
+
+@checks(figures.lags)
+def check_lags(draw, data):
+    result = studies.lag(data("long"), ["dtw"], channel=1)
+    table = table_of(draw(result))
+    assert_array_equal(table["lag (points)"], result.alignments["DTW"].lag)
+    assert_array_equal(table["y warped"], result.alignments["DTW"].warped()[1])
+
+
 @checks(figures.features)
 def check_features(draw, data):
     result = studies.summary(data("long"), "spectrum:bands=3000", channel=1)

@@ -75,3 +75,19 @@ def test_stretched_noisy_copies_are_found_in_a_million_points(random):
 def test_what_cannot_search_says_why(measure, cause):
     with pytest.raises(tsviz.InputError, match=cause):
         tsviz.search([1, 2], [1, 2, 3], measure)
+
+
+def test_level_and_scale_can_be_ignored(random):
+    recording, query = random.normal(size=20_000).cumsum() / 5, np.sin(np.linspace(0, 4, 80) ** 2)
+    for start, length, level, scale in (3000, 80, 50, 0.1), (9000, 100, -20, 30), (15_000, 65, 0, 3):
+        recording[start : start + length] = level + scale * resample(query, length)
+    found = tsviz.search(query, recording, k=3, normalise=True)
+    np.testing.assert_allclose(np.sort(found.starts), [3000, 9000, 15_000], atol=8)
+
+
+def test_a_study_leaves_out_the_querys_own_place_and_gives_its_matches_as_a_dataset(random):
+    beat, values = 5 * np.sin(np.arange(1, 31)), random.normal(size=900) / 10
+    values[100:130] = values[700:730] = beat
+    result = tsviz.studies.recurrences([values], ["dtw"], stretch=(100, 130), k=1)
+    assert [(row["start"], row["end"]) for row in result.rows()] == [(700, 730)]
+    assert result.as_dataset().series.tolist() == [beat.tolist()]

@@ -9,6 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import tsviz
 from tsviz.classifiers import ridge, vote
+from tsviz.kinship import spans_of
 from tsviz.series import Collection, averaged
 
 
@@ -33,7 +34,7 @@ def test_held_out_scores_are_those_of_fitting_again(landmarks, groups, random, m
     features, targets = random.normal(size=(40, 5)), random.normal(size=(40, 3))
     targets -= targets.mean(axis=0)
     kernel, penalty = features @ features[landmarks].T, 0.5 * features.var(axis=0).sum()
-    found = ridge.fit_ridge(kernel, landmarks, targets, groups)
+    found = ridge.fit_ridge(kernel, landmarks, targets, spans_of(groups, 40))
     expected = [refitted_scores(features, targets, penalty, groups == group) for group in np.unique(groups)]
     np.testing.assert_allclose(found.held_out, np.concatenate(expected), atol=1e-5)
     centred = features - features.mean(axis=0)

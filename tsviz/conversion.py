@@ -45,15 +45,17 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
     raise InputError(f"{name} is not an array of real numbers. Give a list, an array or a pandas Series.")
 
 
-def as_series(values: Any, name: str = "The series", time_axis: int | None = None) -> np.ndarray:
+def as_series(
+    values: Any, name: str = "The series", time_axis: int | None = None, most: int = MAX_POINTS
+) -> np.ndarray:
     """One checked series as (channels, points)."""
     ready = type(values) is np.ndarray and values.dtype == np.float64 and values.flags.carray
     if ready and time_axis is None:
         if values.ndim == 1:
-            return checked(values[None], name)
+            return checked(values[None], name, most)
         if values.ndim == 2 and len(values) <= values.shape[1]:
-            return checked(values, name)
-    return checked(np.ascontiguousarray(_channels_first([values], [name], time_axis)[0]), name)
+            return checked(values, name, most)
+    return checked(np.ascontiguousarray(_channels_first([values], [name], time_axis)[0]), name, most)
 
 
 def as_collection(source: Any, name: str = "X", time_axis: int | None = None) -> Collection:

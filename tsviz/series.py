@@ -10,7 +10,8 @@ import xxhash
 
 from tsviz.errors import InputError
 
-MAX_POINTS = 1_000_000
+MAX_POINTS = 1_000_000  # of a series that is compared whole
+MAX_RECORDING = 25_000_000  # of one that is cut or searched
 MAX_VALUE = 1e100  # sums of squares stay finite
 
 
@@ -21,12 +22,12 @@ def _in_range(values: np.ndarray) -> bool:
     return bool(values.min() >= -MAX_VALUE and values.max() <= MAX_VALUE)
 
 
-def checked(values: np.ndarray, name: str) -> np.ndarray:
+def checked(values: np.ndarray, name: str, most: int = MAX_POINTS) -> np.ndarray:
     """A float64 series of (channels, points), if a measure can take it."""
     if not values.size:
         raise InputError(f"{name} is empty. A series needs at least one point.")
-    if values.shape[1] > MAX_POINTS:
-        raise InputError(f"{name} has {values.shape[1]:,} points; the limit is {MAX_POINTS:,}. Resample or cut it.")
+    if values.shape[1] > most:
+        raise InputError(f"{name} has {values.shape[1]:,} points; the limit is {most:,}. Resample or cut it.")
     if not _in_range(values):
         channel, position = np.argwhere(~(np.abs(values) <= MAX_VALUE))[0]
         place = f"position {position}" + (f" of channel {channel}" if len(values) > 1 else "")
@@ -173,7 +174,7 @@ class Collection:
     def require_finite(self, name: str) -> None:
         if not _in_range(self.values):
             for index, series in enumerate(self):
-                checked(series, f"Series {index} of {name}")
+                checked(series, f"Series {index} of {name}", MAX_RECORDING)
 
     def digest(self) -> str:
         return digest_of(self.values, self.offsets.astype("<i8"))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsviz.compute import nearest, pairwise
-from tsviz.compute.neighbours import fewest_outsiders, group_codes
 from tsviz.compute.views import Units, typical_length
 from tsviz.data.splits import stratified_sample
+from tsviz.kinship import fewest_outsiders, spans_of
 from tsviz.measures import DTW, Measure, Spectrum
 from tsviz.progress import Progress, stages
 from tsviz.series import Collection, averaged
@@ -45,7 +45,7 @@ class Familiarity:
     ) -> "Familiarity":
         """`limits` are found unless they are given."""
         members = stratified_sample(codes, len(series), _MOST_KNOWN, 0)
-        sample, kept = series.take(members), group_codes(None if groups is None else groups[members], len(members))
+        sample, kept = series.take(members), spans_of(None if groups is None else groups[members], len(members))
         units, length = Units.of(sample), min(_MOST_POINTS, typical_length(sample))
         known = _as_compared(sample, units, length)
         if limits is None:

@@ -40,7 +40,7 @@ class Training:
         used = data.subset(np.arange(len(data)) if both_splits else data.train)
         present, codes = np.unique(data.codes if both_splits else data.codes[data.train], return_inverse=True)
         classes, series = np.array(data.classes)[present], used.collection.copy()
-        return Training(series, codes, classes, used.groups, used.numbers, used.names, data.name, Preparation.of(data))
+        return Training(series, codes, classes, used.kin, used.numbers, used.names, data.name, Preparation.of(data))
 
     @staticmethod
     def of_arrays(X: Any, labels: Any, groups: Any = None, time_axis: int | None = None) -> "Training":

@@ -12,11 +12,12 @@ from tsviz.classifiers.calibration import best_sharpness, probabilities_from
 from tsviz.classifiers.explanations import Pull, Reasons
 from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.compute import Neighbours, nearest
-from tsviz.compute.neighbours import group_codes, require_choices
+from tsviz.compute.neighbours import require_choices
 from tsviz.compute.tiling import CELLS_A_SECOND
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import require_whole
+from tsviz.kinship import most_relatives, related, spans_of
 from tsviz.measures import Alignment, Measure, Scale, Scaled, identity, label
 from tsviz.measures.registry import as_measure_or_scaled
 from tsviz.progress import Progress, stages
@@ -97,13 +98,15 @@ class NeighboursModel(Model):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Training series and their distances, nearest first. Those of a series' own group are infinitely far."""
         training, indices, distances = self.training, [], []
-        groups = group_codes(training.groups, len(training.series))
+        groups = spans_of(training.groups, len(training.series))
         for code, report in stages(range(len(self.classes)), progress):
             members = np.flatnonzero(training.codes == code)
-            count = min(len(members), self.k + (0 if own_groups is None else np.bincount(groups[members]).max()))
+            count = min(
+                len(members), self.k + (0 if own_groups is None else most_relatives(own_groups, groups[members]))
+            )
             found = nearest(series, training.series.take(members), self.measure, count, progress=report)
             indices.append(members[found.indices])
-            barred = False if own_groups is None else groups[indices[-1]] == own_groups[:, None]
+            barred = False if own_groups is None else related(groups[indices[-1]], own_groups[:, None])
             distances.append(np.where(barred, np.inf, found.distances))
         both = np.hstack(indices), np.hstack(distances)
         order = np.lexsort(both)
@@ -125,7 +128,7 @@ class NeighboursModel(Model):
             return float(self.stored["sharpness"])
         training = self.training
         sample = stratified_sample(training.codes, len(training.series), _MOST_LEFT_OUT, 0)
-        groups = group_codes(training.groups, len(training.series))[sample]
+        groups = spans_of(training.groups, len(training.series))[sample]
         held_out = self._scores(*self._nearest_of_each_class(training.series.take(sample), groups, None))
         return best_sharpness(held_out, training.codes[sample])
 

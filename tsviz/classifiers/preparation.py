@@ -16,7 +16,7 @@ from tsviz.wording import counted, listed
 
 Step = tuple[str, dict[str, Any]]
 # With their arguments. Noise and sampling are experiments, and channels are matched by name.
-KEPT_STEPS = {"resampled": ("length",), "normalised": ()}
+KEPT_STEPS = {"resampled": ("length",), "normalised": (), "on_even_grid": (), "cut": ("by", "step")}
 # How columns were read in training. The rest concerns the split, or may differ from one file to the next.
 KEPT_OPTIONS = ("layout", "label", "id", "time", "channel", "skip", "missing", "repeated", "dates", "time_axis")
 
@@ -65,7 +65,7 @@ class Preparation:
         data, done = self._with_channels(data, channels), Preparation.of(data).steps
         if done != self.steps[: len(done)]:
             raise InputError(
-                f"{data.name} was resampled or normalised in another way than the model's training series. "
+                f"{data.name} was cut, resampled or normalised in another way than the model's training series. "
                 "Give it as it was loaded: the model prepares it."
             )
         return data.replay(self.steps[len(done) :])

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tsviz.kinship import relatives_among
+
 _PENALTIES = np.logspace(-3, 1, 9)  # as shares of the mean eigenvalue
 _RANK_LIMIT = 1e-7  # eigenvalues below this share of the largest are rounding
 _ROWS_AT_ONCE = 4096
@@ -47,12 +49,16 @@ def _basis(kernel: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.nd
     return directions, strengths[kept], votes
 
 
-def _groups_by_size(groups: np.ndarray) -> Iterator[np.ndarray]:
-    """(groups, members) of equally large groups, a few thousand series at a time."""
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
-    for size in np.unique(sizes[sizes > 0]):
-        members = order[sizes[groups[order]] == size].reshape(-1, size)
-        yield from np.array_split(members, min(len(members), len(_chunks(members.size))))
+def _left_out_together(spans: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Equally large sets of relatives as (sets, members), some at a time, and the members that each is the set of."""
+    order = np.lexsort(spans.T[::-1])
+    ranges, range_of = np.unique(relatives_among(spans, spans), axis=0, return_inverse=True)
+    sizes = ranges[:, 1] - ranges[:, 0]
+    for size in np.unique(sizes):
+        sets = np.flatnonzero(sizes == size)
+        for some in np.array_split(sets, min(len(sets), len(_chunks(len(sets) * size)))):
+            members = order[ranges[some, :1] + np.arange(size)]
+            yield members, range_of[members] == some[:, None]
 
 
 def _when_left_out(directions: np.ndarray, shares: np.ndarray, residuals: np.ndarray, count: int) -> np.ndarray:
@@ -73,17 +79,17 @@ def _when_left_out(directions: np.ndarray, shares: np.ndarray, residuals: np.nda
     return found
 
 
-def fit_ridge(kernel: np.ndarray, landmarks: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> Ridge:
-    """`kernel` is (series, landmarks), and `targets` have mean 0. The penalty is chosen by leaving out groups."""
+def fit_ridge(kernel: np.ndarray, landmarks: np.ndarray, targets: np.ndarray, spans: np.ndarray) -> Ridge:
+    """`kernel` is (series, landmarks), and `targets` have mean 0. The penalty is chosen by leaving out relatives."""
     directions, strengths, votes = _basis(kernel, landmarks)
     penalties = _PENALTIES * (strengths.sum() / len(kernel) or 1)
     shares = strengths / (strengths + penalties[:, None])
     projected = sum(directions[rows].T @ targets[rows] for rows in _chunks(len(kernel)))
     fitted, residuals = shares[..., None] * projected, np.empty((len(penalties), *targets.shape))
-    for members in _groups_by_size(groups):
+    for members, is_own in _left_out_together(spans):
         own = directions[members].astype(float)
         plain = targets[members] - (own.reshape(members.size, -1) @ fitted).reshape(len(shares), *members.shape, -1)
-        residuals[:, members] = _when_left_out(own, shares, plain, len(kernel))
+        residuals[:, members[is_own]] = _when_left_out(own, shares, plain, len(kernel))[:, is_own]
     best = int((residuals**2).sum(axis=(1, 2)).argmin())
     return Ridge(votes @ fitted[best], targets - residuals[best])
 

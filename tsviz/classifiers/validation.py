@@ -8,15 +8,15 @@ import numpy as np
 from tsviz.classifiers.models import Training
 from tsviz.classifiers.neighbours import compile_for, majority
 from tsviz.compute import cache, nearest_under_each
-from tsviz.compute.neighbours import fewest_outsiders, group_codes
 from tsviz.errors import InputError
+from tsviz.kinship import fewest_outsiders, spans_of
 from tsviz.measures import Measure
 from tsviz.progress import Progress
 from tsviz.series import digest_of
 
 
 def groups_to_leave_out(training: Training) -> np.ndarray:
-    groups = group_codes(training.groups, len(training.series))
+    groups = spans_of(training.groups, len(training.series))
     if not fewest_outsiders(groups):
         what = "series" if training.groups is None else "groups"
         raise InputError(f"Leave-one-out needs at least 2 {what} for training, and there is 1. Add more {what}.")

@@ -65,6 +65,11 @@ reading = _all_of(
         "--test-size", default=0.3, show_default=True, help="The share held out where the files give no split."
     ),
     click.option("--channels", metavar="A,B", help="The channels to keep, by name or from 0."),
+    click.option("--even", is_flag=True, help="Interpolate uneven times to an even grid."),
+    click.option(
+        "--cut", metavar="BY", help="Cut recordings: by points, by 1h, 1D, 1W or 1Y, at peaks, or by a label column."
+    ),
+    click.option("--step", metavar="POINTS", help="Start a piece every so many points, or so much time."),
     click.option("--resample", type=int, metavar="POINTS", help="Stretch or squeeze every series to this length."),
     click.option("--normalise", "--normalize", "-z", is_flag=True, help="Z-normalise each series."),
     click.option("--snr", type=float, metavar="DB", help="Add Gaussian noise at this signal-to-noise ratio."),

@@ -18,6 +18,7 @@ from tsviz.progress import Progress
 from tsviz.recipes import Recipe, as_json
 from tsviz.results import Result, Row
 from tsviz.studies.compare import Comparison
+from tsviz.studies.lag import Lag
 
 _MOST_PRINTED = 500
 
@@ -63,8 +64,8 @@ def echo_result(result: Result, as_json: bool) -> None:
 
 
 def write_files(result: Result, draw: Callable[[], Any], outputs: Outputs) -> None:
-    """A CSV holds the result's rows; but the figure's table if one is named, and an alignment's steps always."""
-    wants_figures_table = outputs.figure or isinstance(result, Comparison)
+    """A CSV holds the result's rows; but the figure's table if one is named, or if it has steps or lags."""
+    wants_figures_table = outputs.figure or isinstance(result, Comparison | Lag)
     endings_for_rows = (".tex",) if wants_figures_table else (".tex", ".csv")
     for path in outputs.files:
         save(result if path.suffix.lower() in endings_for_rows else draw(), path, outputs.columns, outputs.dpi)

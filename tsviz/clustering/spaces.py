@@ -4,6 +4,7 @@ import numpy as np
 
 from tsviz.compute.matrices import rough_matrix
 from tsviz.compute.views import Gauge, Units, View, slopes_for, typical_distance, typical_length, word_scales
+from tsviz.kinship import related
 from tsviz.measures import MSM, Measure, ShapeDTW, Words
 from tsviz.progress import Progress, stages
 from tsviz.series import Collection
@@ -70,3 +71,9 @@ class Space:
         return self._mixed(
             [gauge.distances(plain, report) for gauge, report in stages(self._gauges, progress)], _levels(plain)
         )
+
+
+def kept_apart(distances: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Pieces that overlap, by these spans, become as far apart as any, so that they are never neighbours."""
+    overlap = related(rows[:, None], columns) & (rows[:, None, 0] != columns[:, 0])
+    return np.where(overlap, distances.max(), distances) if overlap.any() else distances

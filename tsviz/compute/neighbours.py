@@ -11,6 +11,7 @@ from tsviz.engine.batch import Wanted
 from tsviz.engine.layout import TILES
 from tsviz.engine.lockstep import distances_to_ranges
 from tsviz.errors import InputError, require_whole, within_memory
+from tsviz.kinship import fewest_outsiders, related, spans_of
 from tsviz.progress import Progress
 from tsviz.series import Collection, digest_of
 
@@ -45,9 +46,9 @@ def nearest(
     """
     job = Job.of(X, Y, measure, time_axis)
     require_whole("k", k, 1)
-    if groups is not None and (not job.within or np.shape(groups) != (len(job.queries),)):
+    if groups is not None and (not job.within or np.shape(groups) not in ((len(job.queries),), (len(job.queries), 2))):
         raise InputError("groups needs Y=None, and one group for each series of X.")
-    codes = group_codes(groups, len(job.queries))
+    codes = spans_of(groups, len(job.queries))
 
     def compute() -> list[np.ndarray]:
         began = time.perf_counter()
@@ -58,19 +59,9 @@ def nearest(
     return Neighbours(indices, distances, float(seconds))
 
 
-def group_codes(groups: Any, count: int) -> np.ndarray:
-    """A number for each series' group. Without groups, each series is a group of its own."""
-    return np.arange(count) if groups is None else np.unique(groups, return_inverse=True)[1]
-
-
-def fewest_outsiders(groups: np.ndarray) -> int:
-    """How many neighbours from other groups every series can have."""
-    return int(len(groups) - np.bincount(groups).max())
-
-
 def nearest_in_matrix(distances: np.ndarray, k: int, groups: np.ndarray) -> np.ndarray:
     """Each series' k nearest from other groups, given the matrix of a collection against itself."""
-    return smallest(np.where(groups[:, None] == groups, np.inf, distances), k)
+    return smallest(np.where(related(groups[:, None], groups), np.inf, distances), k)
 
 
 def smallest(distances: np.ndarray, k: int) -> np.ndarray:
@@ -119,7 +110,7 @@ def search(
         columns = _alike_together(sketches, columns) if job.candidates.length else columns
 
     def find(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        wanted, barred = Wanted(), groups[part.rows, None] == groups[part.columns] if job.within else None
+        wanted, barred = Wanted(), related(groups[part.rows, None], groups[part.columns]) if job.within else None
         if prune:
             wanted = Wanted(
                 nearest=k,

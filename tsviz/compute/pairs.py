@@ -1,9 +1,15 @@
 """One pair of series."""
 
+from dataclasses import replace
 from typing import Any
 
-from tsviz.errors import within_memory
-from tsviz.measures import Alignment, as_measure
+import numpy as np
+
+from tsviz.compute.stretches import search
+from tsviz.conversion import is_dated
+from tsviz.errors import InputError, within_memory
+from tsviz.measures import Alignment, Measure, as_measure
+from tsviz.times import Times
 
 
 @within_memory
@@ -16,6 +22,33 @@ def distance(x: Any, y: Any, measure: Any, *, time_axis: int | None = None) -> f
 
 
 @within_memory
-def align(x: Any, y: Any, measure: Any, *, time_axis: int | None = None) -> Alignment:
-    """How `measure` matches the points of x and y: `.distance`, `.path`, `.costs` and `.kinds`."""
-    return as_measure(measure).align(x, y, time_axis=time_axis)
+def align(x: Any, y: Any, measure: Any, *, free_ends: bool = False, time_axis: int | None = None) -> Alignment:
+    """How `measure` matches the points of x and y: `.distance`, `.path`, `.costs`, `.kinds`, `.lag` and `.warped()`.
+
+    With `free_ends`, only the stretch that both have in common is aligned; it must be a quarter of the shorter or more.
+    The lag is in time if both are pandas objects with dates or durations as their index.
+    """
+    measure = as_measure(measure)
+    first, second = measure.checked_pair(x, y, time_axis)
+    found = _of_overlap(first, second, measure) if free_ends else measure.align(first, second, time_axis=-1)
+    clocks = [Times.of_index(each.index, 1, local=False) if is_dated(each) else None for each in (x, y)]
+    if clocks[0] and clocks[1] and clocks[0].kind == clocks[1].kind:
+        return replace(found, times=(clocks[0].typed(clocks[0].values), clocks[1].typed(clocks[1].values)))
+    return found
+
+
+def _of_overlap(x: np.ndarray, y: np.ndarray, measure: Measure) -> Alignment:
+    """The overlap starts where one series' head is found in the other, and ends where one's tail is."""
+    size = max(measure.least_length, min(x.shape[1], y.shape[1]) // 4)
+    free = measure.replace(window=1) if measure.elastic else measure
+    heads, tails = (
+        [search(own[:, part], other, free, 1, time_axis=-1).matches[0] for own, other in ((x, y), (y, x))]
+        for part in (slice(size), slice(-size, None))
+    )
+    starts = (0, heads[0].start) if heads[0].distance <= heads[1].distance else (heads[1].start, 0)
+    ends = (x.shape[1], tails[0].end) if tails[0].distance <= tails[1].distance else (tails[1].end, y.shape[1])
+    if starts[0] >= ends[0] or starts[1] >= ends[1]:
+        raise InputError("The two series seem to have no stretch in common. Align them without free ends.")
+    found = measure.align(x[:, starts[0] : ends[0]], y[:, starts[1] : ends[1]], time_axis=-1)
+    parts = [replace(each, path=each.path + starts) for each in found.channels or [found]]
+    return replace(Alignment.of_channels(parts), series=(x, y))

@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.conversion import as_collection, as_series
+from tsviz.conversion import as_series
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.measures import Alignment, Measure, as_measure, label
 from tsviz.measures.elastic import Elastic
-from tsviz.progress import Progress, span, stages
+from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
+from tsviz.series import MAX_RECORDING
 from tsviz.wording import brief, counted
 
 _USUAL_REACH = 3  # times the query's length; a longer stretch is found too, after a second look
+_POINTS_AT_ONCE, _REFINEMENTS = 1 << 20, 3
 _SAME_COST = 1 + 1e-12
 
 
@@ -60,6 +62,8 @@ class Matches(Result):
         ]
 
     def sentence(self) -> str:
+        if not self.matches:
+            return "The query takes up the whole recording, so it cannot recur."
         best = self.matches[0]
         return (
             f"Under {label(self.measure)}, the best of {counted(len(self.matches), 'match', 'matches')} "
@@ -92,9 +96,10 @@ class _Finder:
                 return None
             reach *= 4
 
-    def matches(self, number: int) -> Iterator[Match]:
-        """Each is the best stretch that lies wholly in what the earlier ones have left."""
-        costs, borders, trimmed = self.profile.copy(), [0], self._measure.trimmed
+    def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
+        """Each is the best stretch that lies wholly in what the earlier ones, and the `barred` stretch, have left."""
+        costs, borders, trimmed = self.profile.copy(), [0, barred[1]], self._measure.trimmed
+        costs[max(0, barred[0] - 2 * trimmed) : barred[1]] = np.inf
         while costs[last := int(costs.argmin())] < np.inf:
             earliest = max(border for border in borders if border <= last)
             if (paths := self._paths(earliest, last + 1, costs[last])) is None:
@@ -110,13 +115,63 @@ class _Finder:
             yield Match(number, first, end, Alignment.of_channels(within))
 
 
+class _ShapeFinder:
+    """The matches in one recording when each stretch is first given the query's level and spread.
+
+    No sweep can do that for every stretch, so it is done for overlapping windows, and the best of those are refined.
+    """
+
+    def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, k: int) -> None:
+        self._measure, self._query, self._recording, self._k = measure, query, recording, k
+        n, m = query.shape[1], recording.shape[1]
+        self._starts, lowest = np.arange(0, max(1, m - n + 1), max(1, n // 4)), []
+        for starts in np.array_split(self._starts, -(-2 * n * len(self._starts) // _POINTS_AT_ONCE)):
+            around = recording[:, (starts[:, None] + np.arange(2 * n) - n // 2).clip(0, m - 1)]
+            laid_out = self._like_query(around, around[..., n // 2 : n // 2 + n]).reshape(len(query), -1)
+            costs = np.pad(_Finder(measure, query, laid_out).profile, (2 * measure.trimmed, 0), "edge")
+            lowest.append(costs.reshape(len(starts), -1)[:, n:].min(axis=1))
+        self._lowest = np.concatenate(lowest)
+        self.profile = np.interp(np.arange(2 * measure.trimmed, m), self._starts + n - 1, self._lowest)
+
+    def _like_query(self, values: np.ndarray, judged_by: np.ndarray) -> np.ndarray:
+        level, spread = (each(self._query, axis=1).reshape(-1, *[1] * (values.ndim - 1)) for each in (np.mean, np.std))
+        own = (judged_by - judged_by[..., :1]).std(axis=-1, keepdims=True)
+        return level + spread * (values - judged_by.mean(axis=-1, keepdims=True)) / np.where(own, own, np.inf)
+
+    def _refined(self, number: int, start: int) -> Match:
+        n = self._query.shape[1]
+        first, end = max(0, start - n), start + n
+        around = self._recording[:, first : start + 2 * n]
+        for _ in range(_REFINEMENTS):
+            scaled = self._like_query(around, self._recording[:, start:end])
+            found = next(_Finder(self._measure, self._query, scaled).matches(number))
+            start, end = first + found.start, first + found.end
+        stretch = self._recording[:, start:end]
+        return Match(
+            number, start, end, self._measure.align(self._query, self._like_query(stretch, stretch), time_axis=-1)
+        )
+
+    def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
+        tried: list[Match] = []
+        n, is_seen = self._query.shape[1], np.zeros(len(self._starts), bool)
+        for window in np.argsort(self._lowest, kind="stable"):
+            if len(tried) < 3 * self._k + 10 and not is_seen[window]:
+                tried.append(self._refined(number, int(self._starts[window])))
+                is_seen |= np.abs(self._starts - self._starts[window]) < n / 2
+        taken = [barred]
+        for match in sorted(tried, key=attrgetter("distance")):
+            if all(match.end <= start or end <= match.start for start, end in taken):
+                taken.append((match.start, match.end))
+                yield match
+
+
 def _recordings(given: Any, channels: int, time_axis: int | None) -> list[np.ndarray]:
     """A list or a dataset holds several; an array is one."""
     if hasattr(given, "collection"):
         return list(given.collection)
     if isinstance(given, list | tuple) and given and np.ndim(given[0]) == (1 if channels == 1 else 2):
-        return list(as_collection(given, "The recordings", time_axis))
-    return [as_series(given, "The recording", time_axis)]
+        return [as_series(each, f"Recording {k}", time_axis, MAX_RECORDING) for k, each in enumerate(given)]
+    return [as_series(given, "The recording", time_axis, MAX_RECORDING)]
 
 
 @within_memory
@@ -126,12 +181,16 @@ def search(
     measure: Any = "dtw",
     k: int = 5,
     *,
+    normalise: bool = False,
+    without: tuple[int, int, int] | None = None,
     time_axis: int | None = None,
     progress: Progress = None,
 ) -> Matches:
     """The k stretches of a recording that are nearest to the query, at any speed and without overlaps.
 
     `recording` may also be a list of recordings, or a dataset. There are fewer matches if they use all of it up.
+    With `normalise`, each stretch's level and scale are ignored; the matches are then good, but not surely the best.
+    `without` bars a stretch, such as the query's own: the number of a recording, its start and its end.
     """
     measure, query = as_measure(measure), as_series(query, "The query", time_axis)
     require_whole("k", k, 1)
@@ -140,11 +199,11 @@ def search(
             f"{measure.name} has no path of its own to search by. Use a measure such as DTW, MPDTW or MSM."
         )
     if measure.window < 1:
-        raise InputError(f"A match may have any speed, so a search takes no window. Leave out {measure.name}'s.")
-    finders = []
-    for each, _ in stages(_recordings(recording, len(query), time_axis), span(progress, 0, 0.9)):
+        raise InputError(f"A match may have any speed, so a search takes no window. Set {measure.name}'s to 1.")
+    found, profiles = [], []
+    for (number, each), _ in stages(list(enumerate(_recordings(recording, len(query), time_axis))), progress):
         measure.require(len(query), len(each), min(query.shape[1], each.shape[1]))
-        finders.append(_Finder(measure, query, each))
-    ranked = merge(*(finder.matches(number) for number, finder in enumerate(finders)), key=attrgetter("distance"))
-    profiles = [np.pad(finder.profile, (2 * measure.trimmed, 0), constant_values=np.inf) for finder in finders]
-    return Matches(measure, list(islice(ranked, k)), profiles)
+        finder = _ShapeFinder(measure, query, each, k) if normalise else _Finder(measure, query, each)
+        found.append(finder.matches(number, without[1:] if without and without[0] == number else (0, 0)))
+        profiles.append(np.pad(finder.profile, (2 * measure.trimmed, 0), constant_values=np.inf))
+    return Matches(measure, list(islice(merge(*found, key=attrgetter("distance")), k)), profiles)

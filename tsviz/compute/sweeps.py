@@ -16,11 +16,12 @@ from typing import Any
 import numpy as np
 
 from tsviz.compute.matrices import fill_matrix
-from tsviz.compute.neighbours import group_codes, search
+from tsviz.compute.neighbours import search
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.compute.tiling import PART_WORK, Job
 from tsviz.conversion import as_collection
 from tsviz.engine.screening import MOST_ERROR
+from tsviz.kinship import spans_of
 from tsviz.measures import Measure
 from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection
@@ -43,7 +44,7 @@ def nearest_under_each(
 ) -> np.ndarray:
     """(measures, series, k): each series' nearest others, exactly as `nearest` would give them."""
     series, distinct = as_collection(X), list({measure.spec: measure for measure in measures}.values())
-    codes = group_codes(groups, len(series))
+    codes = spans_of(groups, len(series))
 
     def find(job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
         return search(job, k, codes, progress, threads, floors)[0]

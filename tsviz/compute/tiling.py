@@ -14,10 +14,11 @@ from tsviz.compute import cache
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.conversion import as_collection
 from tsviz.engine.layout import TILES, Tiles
+from tsviz.errors import InputError
 from tsviz.measures import Measure, as_measure
 from tsviz.measures.base import Scorer
 from tsviz.progress import Progress
-from tsviz.series import Collection
+from tsviz.series import MAX_POINTS, Collection
 
 CELLS_A_SECOND = 1e10  # on one ordinary core, for estimates only
 PART_WORK = 1e9
@@ -48,6 +49,8 @@ class Job:
         second = first if candidates is None else as_collection(candidates, "Y", time_axis)
         job = Job(as_measure(measure), first, second, candidates is None)
         job.measure.require(first.channels, second.channels, min(first.lengths.min(), second.lengths.min()))
+        if (longest := max(first.lengths.max(), second.lengths.max())) > MAX_POINTS:
+            raise InputError(f"A series has {longest:,} points; the limit is {MAX_POINTS:,}. Resample or cut it.")
         return job
 
     @property

@@ -10,14 +10,28 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from tsviz.data import splits
+from tsviz.data import recordings, splits
+from tsviz.data.cutting import Pieces
 from tsviz.data.distortions import distorted, z_normalised
 from tsviz.data.limits import LIMITS
 from tsviz.data.questions import Preview
 from tsviz.errors import InputError, require_whole, unknown
+from tsviz.kinship import relatives_among, spans_of
 from tsviz.series import MAX_POINTS, Collection, digest_of
+from tsviz.times import Times, points_in
 
-STEPS = ("with_channels", "resampled", "normalised", "distorted", "sampled", "reshuffled", "with_classes")
+STEPS = (
+    "with_channels",
+    "resampled",
+    "normalised",
+    "distorted",
+    "sampled",
+    "reshuffled",
+    "with_classes",
+    "on_even_grid",
+    "cut",
+    "stretches",
+)
 
 
 class NoClasses(InputError):
@@ -41,6 +55,9 @@ class Dataset:
     steps: tuple[tuple[str, dict[str, Any]], ...] = ()
     preview: Preview | None = None  # of the table that it was read from
     kept: np.ndarray | None = None  # after sampling: each series' number in the data as loaded
+    times: Times | None = None
+    pieces: Pieces | None = None  # if the series were cut from recordings
+    bridged: dict[int, np.ndarray] | None = None  # by series number, the long gaps that an even grid filled
     loaded_channels: tuple[str, ...] = ()  # if only some of them are left
     archive_fingerprint: str | None = None  # as it was loaded, if it is one of the archive's datasets
 
@@ -77,7 +94,20 @@ class Dataset:
 
     @property
     def train(self) -> np.ndarray:
-        return np.flatnonzero(~self.in_test)
+        """Without any pieces that overlap a test piece."""
+        if not (self.pieces and self.pieces.overlap and self.in_test.any()):
+            return np.flatnonzero(~self.in_test)
+        return np.flatnonzero(np.diff(relatives_among(self.overlaps, self.overlaps[self.in_test])) == 0)
+
+    @cached_property
+    def overlaps(self) -> np.ndarray:
+        """Spans that are `related` where two series share points of a recording."""
+        return self.pieces.spans if self.pieces else spans_of(None, len(self))
+
+    @property
+    def kin(self) -> np.ndarray | None:
+        """What keeps a series from being validated against another: groups, or else overlaps."""
+        return self.overlaps if self.groups is None and self.pieces and self.pieces.overlap else self.groups
 
     @property
     def test(self) -> np.ndarray:
@@ -105,6 +135,7 @@ class Dataset:
     def fingerprint(self) -> str:
         """Of the exact values, classes, groups and split, as they are now."""
         grouping = [] if self.groups is None else [np.unique(self.groups, return_inverse=True)[1].astype("<i8")]
+        grouping += [self.overlaps.astype("<i8")] if self.pieces else []
         members = digest_of(self.codes.astype("<i8"), self.in_test, *grouping)
         return xxhash.xxh3_64_hexdigest(json.dumps([self.collection.digest(), members, self.classes]).encode())
 
@@ -212,7 +243,42 @@ class Dataset:
                 f"Resampling {len(self):,} series to {length:,} points is past the limit on values. "
                 "Choose fewer points."
             )
-        return self._after("resampled", {"length": int(length)}, collection=self.collection.resampled(length))
+        times = self.times and self.times.like(self.times.laid_out(self.collection).resampled(length))
+        return self._after(
+            "resampled", {"length": int(length)}, collection=self.collection.resampled(length), times=times
+        )
+
+    def on_even_grid(self) -> "Dataset":
+        """Interpolated linearly to the usual time between two points."""
+        return self._after("on_even_grid", {}, **recordings.on_even_grid(self))
+
+    def cut(self, by: int | str, step: int | str | None = None) -> "Dataset":
+        """Each recording as pieces, named by where they start.
+
+        `by` is a number of points, a unit of the calendar such as "1D", "peaks", or the column whose changes mark the
+        cuts and give the classes. With a `step`, a piece starts every so many points, or so much time.
+        """
+        plain: list[Any] = [
+            each if each is None or isinstance(each, str) else np.asarray(each).item() for each in (by, step)
+        ]
+        return self._after("cut", {"by": plain[0], "step": plain[1]}, **recordings.cut(self, *plain))
+
+    def stretches(self, spans: Sequence[Sequence[int]]) -> "Dataset":
+        """These pieces, each given as a series' place, its first point and the one after its last."""
+        listed = sorted(np.asarray(spans).tolist())
+        return self._after("stretches", {"spans": listed}, **recordings.stretches(self, listed))
+
+    def moment(self, index: int, point: int) -> str:
+        """What a point of a series is called: its date, its time, or its number."""
+        return recordings.places(self.times, np.array([index]), np.array([point]))[0]
+
+    def window(self, reach: int | str) -> float:
+        """A measure's `window` for so many points of the longest series, or for a duration such as "2h"."""
+        return min(1.0, points_in(reach, self.times, self.collection) / int(self.collection.lengths.max()))
+
+    def times_of(self, index: int) -> np.ndarray | None:
+        """Of each point of one series: NumPy's dates or durations, or the file's own numbers."""
+        return self.times.typed(self.times.of(self.collection, index)) if self.times else None
 
     def normalised(self) -> "Dataset":
         """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros."""
@@ -242,6 +308,7 @@ class Dataset:
         """Some series, which keep their numbers, optionally with other values. No step records this."""
         each_series = {name: getattr(self, name) for name in ("labels", "in_test", "names", "groups")}
         parts = {name: values[kept] for name, values in each_series.items() if values is not None}
+        parts |= {"times": self.times and self.times.take(kept), "pieces": self.pieces and self.pieces.take(kept)}
         return dataclasses.replace(
             self, collection=series or self.collection.take(kept), kept=self.numbers[kept], **parts
         )
@@ -249,7 +316,9 @@ class Dataset:
     def reshuffled(self, seed: int) -> "Dataset":
         """Another split of the same sizes. Groups stay whole."""
         require_whole("seed", seed)
-        if self.groups is None:
+        if self.groups is None and self.kin is not None:  # scattered test pieces would overlap nearly all others
+            in_test = np.roll(self.in_test, np.random.default_rng(seed).integers(len(self)))
+        elif self.groups is None:
             in_test = splits.redrawn_test(self.labels, self.in_test, seed)
         else:
             in_test = splits.grouped_test(self.labels, self.groups, self.in_test.mean(), seed)
@@ -260,7 +329,7 @@ class Dataset:
         if np.shape(labels) != (len(self),):
             raise InputError(f"There are {np.size(labels)} classes for {len(self)} series. Give one for each.")
         given, in_test = np.array([str(each) for each in labels]), self.in_test
-        if "test_size" in self.origin and self.groups is None:
+        if "test_size" in self.origin and self.kin is None:
             in_test = splits.stratified_test(given, len(self), self.origin["test_size"], self.origin["seed"])
         return self._after("with_classes", {"labels": given.tolist()}, labels=given, in_test=in_test)
 

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from tsviz.conversion import is_dated
 from tsviz.data import archive, splits
 from tsviz.data.dataset import Dataset
 from tsviz.data.options import Reading
 from tsviz.data.raw import Raw, class_labels
 from tsviz.data.readers import bundles
 from tsviz.errors import InputError, require_whole, within_memory
+from tsviz.times import Times
 
 
 @within_memory
@@ -25,6 +27,9 @@ def load(
     labels: Any = None,
     test_labels: Any = None,
     channels: Sequence[int | str] | None = None,
+    even: bool = False,
+    cut: int | str | None = None,
+    step: int | str | None = None,
     resample: int | None = None,
     normalise: bool = False,
     test_size: float = 0.3,
@@ -35,6 +40,7 @@ def load(
 
     `test` is a second source that holds the test split. Without one in the files, `test_size` of
     each class is drawn by `seed`. `labels` go with arrays, and `name` is what results call the data.
+    `even`, `cut` and `step` prepare long recordings, as `Dataset.on_even_grid` and `Dataset.cut` do.
     `options` are the fields of `Reading`, and say how a file is read.
     """
     reading = Reading.of(options)
@@ -52,6 +58,8 @@ def load(
         data = load_named(source)
     else:
         raw = bundles.read(source, reading, labels)
+        if not raw.times and is_dated(source) and raw.series.lengths.max() == len(source):
+            raw.times = Times.of_index(source.index, len(raw.series))
         if test is not None:
             test_raw = bundles.read(test, bundles.reading_for_test(raw, reading), test_labels)
             raw = bundles.train_and_test(raw, test_raw, bundles.file_name(source), bundles.file_name(test))
@@ -68,6 +76,10 @@ def load(
         kept = data.archive_fingerprint if name == data.name else None
         data = dataclasses.replace(data, name=name, origin=data.origin | {"name": name}, archive_fingerprint=kept)
     data = data if channels is None else data.with_channels(channels)
+    data = data.on_even_grid() if even else data
+    if cut is None and step is not None:
+        raise InputError("step is how far apart pieces start, so it needs cut. Give both.")
+    data = data if cut is None else data.cut(cut, step)
     data = data if resample is None else data.resampled(resample)
     return data.normalised() if normalise else data
 
@@ -137,4 +149,5 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
         tuple(raw.notes),
         origin,
         preview=raw.preview,
+        times=raw.times,
     )

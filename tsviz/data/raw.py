@@ -13,13 +13,14 @@ from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, Reading
 from tsviz.data.questions import Answer, Preview, Question
 from tsviz.errors import InputError
-from tsviz.series import MAX_POINTS, MAX_VALUE, Collection, offsets_of, runs
+from tsviz.series import MAX_RECORDING, MAX_VALUE, Collection, offsets_of, runs
+from tsviz.times import Times
 from tsviz.wording import counted
 
 _USUAL_MARKS = {sign * value for sign in (-1, 1) for value in (99.9, 99.99, 999, 999.9, 9999, 9999.9, 99999, 32767)} | {
     -99
 }
-UNEVEN = "The spacing in time is uneven; points are compared in their order, as if it were even."
+UNEVEN = "The spacing in time is uneven; without an even grid, points are compared in their order, as if it were even."
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Raw:
     notes: list[str] = field(default_factory=list)
     reading: Reading | None = None  # in full, where the reader had choices to make
     preview: Preview | None = None
+    times: Times | None = None
     named_as_in_archive: bool = False  # read from a pair of files such as Wine_TRAIN and Wine_TEST
 
     def outline(self) -> str:
@@ -62,10 +64,10 @@ def clean(raw: Raw, reading: Reading | None = None) -> Raw:
         _refuse_huge(raw)
         _settle_empty_series(raw, reading)
         _trim_and_fill(raw)
-    if raw.series.lengths.max() > MAX_POINTS:
+    if raw.series.lengths.max() > MAX_RECORDING:
         longest = int(raw.series.lengths.argmax())
         raise InputError(
-            f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_POINTS:,}. "
+            f"{raw.place(longest)} has {raw.series.lengths[longest]:,} points; the limit is {MAX_RECORDING:,}. "
             "Cut it into parts."
         )
     if raw.labels is not None:
@@ -124,6 +126,7 @@ def _settle_empty_series(raw: Raw, reading: Reading) -> None:
         each and [each[k] for k in kept.tolist()] for each in (raw.labels, raw.names, raw.groups)
     )
     raw.in_test = None if raw.in_test is None else raw.in_test[kept]
+    raw.times = raw.times and raw.times.take(kept)
 
 
 def _refuse_huge(raw: Raw) -> None:
@@ -182,6 +185,7 @@ def combine(parts: Sequence[Raw], names: Sequence[str]) -> Raw:
     for attribute in "labels", "names", "groups":
         if all(getattr(part, attribute) is not None for part in parts):
             setattr(whole, attribute, [each for part in parts for each in getattr(part, attribute)])
+    whole.times = Times.joined([part.times for part in parts])
     whole.facts = first.facts | {
         count: sum(part.facts[count] for part in parts) for count in ("padding trimmed", "gaps filled")
     }

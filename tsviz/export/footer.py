@@ -19,6 +19,7 @@ from tsviz.studies.compare import Comparison
 from tsviz.studies.descriptor import Descriptor
 from tsviz.studies.embed import METHODS, Embedding
 from tsviz.studies.known_truth import KnownTruth, TruthErrors
+from tsviz.studies.lag import Lag
 from tsviz.studies.leaderboard import Leaderboard
 from tsviz.studies.mistake import Mistake
 from tsviz.studies.noise import Curves
@@ -26,6 +27,7 @@ from tsviz.studies.outliers import Outliers
 from tsviz.studies.overview import Overview
 from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import Patterns
+from tsviz.studies.recurrences import Recurrences
 from tsviz.studies.scales import Scales
 from tsviz.studies.scrub import Scrub
 from tsviz.studies.stability import KEPT_SHARE, NOISE_DRAWS, RESAMPLES, SNR, Stability
@@ -60,6 +62,12 @@ def _step(name: str, arguments: dict[str, Any]) -> str:
             return f"{kind.title}{where} [{kind.axis}: {arguments['level']:g}, seed {arguments['seed']}]"
         case "with_classes":
             return "with groups as classes"
+        case "on_even_grid":
+            return "on an even grid"
+        case "cut":
+            return f"cut by {arguments['by']}" + (f" every {arguments['step']}" if arguments["step"] else "")
+        case "stretches":
+            return counted(len(arguments["spans"]), "chosen stretch", "chosen stretches")
         case "sampled":
             return f"a sample of {arguments['size']:,} (seed {arguments['seed']})"
         case _:
@@ -106,9 +114,19 @@ def _overview(result: Overview, options: dict[str, Any]) -> Iterator[str]:
 
 
 @_statements.register
-def _comparison(result: Comparison, options: dict[str, Any]) -> Iterator[str]:
+def _comparison(result: Comparison | Lag, options: dict[str, Any]) -> Iterator[str]:
     yield from _pair(result.pair)
     yield _methods(result.measures)
+    yield "Free ends" if isinstance(result, Lag) and result.free_ends else ""
+
+
+@_statements.register
+def _recurrences(result: Recurrences, options: dict[str, Any]) -> Iterator[str]:
+    (start, end), data = result.stretch, result.data
+    yield f"{_prepared(data)}: the query is points {start:,} to {end - 1:,} of {data.describe(result.series)}"
+    yield _channel(data, options["channel"])
+    yield _methods(result.measures)
+    yield "Level and scale ignored" * result.normalise
 
 
 @_statements.register

@@ -11,12 +11,15 @@ from tsviz.figures.compare import alignments, paths
 from tsviz.figures.descriptor import descriptors
 from tsviz.figures.embed import maps, matrices, neighbours
 from tsviz.figures.known_truth import truth, truth_curves
+from tsviz.figures.lag import lags
 from tsviz.figures.leaderboard import confusion, standings
 from tsviz.figures.mistake import neighbours_of_mistake
 from tsviz.figures.noise import damaged_series, noise_curves, survival
 from tsviz.figures.outliers import odd_ones, oddness
 from tsviz.figures.overview import balance, series_by_class
 from tsviz.figures.patterns import cost_shares, symbols, word
+from tsviz.figures.recording import groups_in_time, odd_in_time, recording
+from tsviz.figures.recurrences import matches, places
 from tsviz.figures.scales import envelope, haar
 from tsviz.figures.scrub import scrubber
 from tsviz.figures.stability import disagreement, steadiness
@@ -40,15 +43,21 @@ __all__ = [
     "features",
     "group_map",
     "group_shapes",
+    "groups_in_time",
     "haar",
+    "lags",
     "maps",
+    "matches",
     "matrices",
     "neighbours",
     "neighbours_of_mistake",
     "noise_curves",
+    "odd_in_time",
     "odd_ones",
     "oddness",
     "paths",
+    "places",
+    "recording",
     "scatter",
     "scrubber",
     "series_by_class",
@@ -67,10 +76,13 @@ __all__ = [
 ]  # fmt: skip
 
 
+def _place(figure: Callable[..., Any], study: Callable[..., Any]) -> tuple[bool, int]:
+    is_elsewhere = figure.__module__.rpartition(".")[2] != study.__module__.rpartition(".")[2]
+    return is_elsewhere, inspect.unwrap(figure).__code__.co_firstlineno
+
+
 def of_study(study: Callable[..., Any]) -> list[str]:
     """The names of the figures that draw a study's result, in the order of their module: the main one first."""
     result, drawn = inspect.signature(study).return_annotation, [globals()[name] for name in __all__]
     own = [figure for figure in drawn if figure.__annotations__["result"] is result]
-    return [
-        figure.__name__ for figure in sorted(own, key=lambda figure: inspect.unwrap(figure).__code__.co_firstlineno)
-    ]
+    return [figure.__name__ for figure in sorted(own, key=lambda figure: _place(figure, study))]

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from tsviz.errors import InputError
 from tsviz.figures.sheet import Sheet
+from tsviz.figures.time_axes import speak_in_time
 
 Arguments = ParamSpec("Arguments")
 
@@ -32,7 +33,7 @@ def drawing(draw: Callable[Arguments, Sheet]) -> Callable[Arguments, go.Figure]:
         result, expected = given.arguments.pop("result"), draw.__annotations__["result"]
         if not isinstance(result, expected):
             raise InputError(f"The figure {draw.__name__} does not fit a {type(result).__name__}. Choose another.")
-        drawn = draw(*in_order, **by_name).figure()
+        drawn = speak_in_time(draw(*in_order, **by_name), result).figure()
         drawn._source = Source(draw.__name__, result, given.arguments)
         return drawn
 

@@ -52,6 +52,44 @@ class Alignment:
     kinds: np.ndarray
     grid: CostGrid | None = None
     channels: tuple["Alignment", ...] = ()
+    series: tuple[np.ndarray, np.ndarray] | None = None  # x and y, as (channels, points)
+    times: tuple[np.ndarray, np.ndarray] | None = None  # of their points, if both have any
+
+    @property
+    def distance_per_step(self) -> float:
+        """Unlike `distance`, this compares pairs of different lengths."""
+        return self.distance / len(self.path)
+
+    def _at_matches(self, of_y: np.ndarray) -> np.ndarray:
+        """For each point of x, the mean of these numbers over its matches. NaN before the first and after the last."""
+        rows, columns = self.path[~np.char.startswith(self.kinds, "skip")].T
+        points, counts = np.unique(rows, return_counts=True)
+        everywhere = np.arange(self._aligned[0].shape[1])
+        if not len(points):
+            return np.full(len(everywhere), np.nan)
+        means = np.bincount(rows, of_y[columns])[points] / counts
+        return np.interp(everywhere, points, means, np.nan, np.nan)
+
+    @property
+    def _aligned(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.series is None:
+            raise InputError("This is a part of an alignment, which does not hold its series. Use the whole.")
+        return self.series
+
+    @property
+    def lag(self) -> np.ndarray:
+        """For each point of x, how far y is behind: in points, or in the series' own time if both have one."""
+        x_times, y_times = self.times or (np.arange(each.shape[1]) for each in self._aligned)
+        if x_times.dtype.kind not in "mM":
+            return self._at_matches(y_times - x_times[0]) - (x_times - x_times[0])
+        tick = np.timedelta64(1, "us")
+        return np.round(self._at_matches((y_times - x_times[0]) / tick) - (x_times - x_times[0]) / tick) * tick
+
+    def warped(self) -> np.ndarray:
+        """y on x's clock: for each point of x, the mean of the values matched with it. 1-D, or (channels, time)."""
+        parts = [dataclasses.replace(each, series=self.series) for each in self.channels] or [self]
+        values = [parts[k % len(parts)]._at_matches(channel) for k, channel in enumerate(self._aligned[1])]
+        return values[0] if len(values) == 1 else np.array(values)
 
     @staticmethod
     def of_channels(parts: Sequence["Alignment"]) -> "Alignment":
@@ -220,8 +258,10 @@ class Measure:
         """With a `resolution`, also sample up to that many rows and columns of the cost matrix."""
         x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
-            return self._align(x, y, resolution)
-        return Alignment.of_channels([self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x))])
+            parts = [self._align(x, y, resolution)]
+        else:
+            parts = [self._align(x[k : k + 1], y[k : k + 1], resolution) for k in range(len(x))]
+        return dataclasses.replace(Alignment.of_channels(parts), series=(x, y))
 
     def against(self, series: Collection, one_by_one: bool = False) -> Scorer:
         """Describe `series` once, and return the function that scores queries against them."""

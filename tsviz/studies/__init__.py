@@ -8,12 +8,14 @@ from tsviz.studies.compare import compare
 from tsviz.studies.descriptor import descriptor
 from tsviz.studies.embed import embed
 from tsviz.studies.known_truth import known_truth, truth_errors
+from tsviz.studies.lag import lag
 from tsviz.studies.leaderboard import leaderboard
 from tsviz.studies.mistake import mistake
 from tsviz.studies.noise import noise, stress
 from tsviz.studies.outliers import outliers
 from tsviz.studies.overview import overview
 from tsviz.studies.patterns import patterns
+from tsviz.studies.recurrences import recurrences
 from tsviz.studies.scales import scales
 from tsviz.studies.scrub import scrub
 from tsviz.studies.stability import stability
@@ -30,12 +32,14 @@ __all__ = [
     "descriptor",
     "embed",
     "known_truth",
+    "lag",
     "leaderboard",
     "mistake",
     "noise",
     "outliers",
     "overview",
     "patterns",
+    "recurrences",
     "scales",
     "scrub",
     "stability",

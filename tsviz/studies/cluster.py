@@ -9,7 +9,7 @@ import numpy as np
 
 from tsviz.clustering.algorithms import TITLES, split
 from tsviz.clustering.evidence import Evidence, proposed_k, weigh_evidence
-from tsviz.clustering.spaces import MIX, Space
+from tsviz.clustering.spaces import MIX, Space, kept_apart
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
@@ -137,6 +137,7 @@ def _assigned(data: Dataset, members: np.ndarray, space: Space, labels: np.ndarr
     parts = [rest[start : start + _SERIES_AT_ONCE] for start in range(0, len(rest), _SERIES_AT_ONCE)]
     for part, report in stages(parts, progress):
         distances = space.distances_from(data.collection.take(part), report)
+        distances = kept_apart(distances, data.overlaps[part], data.overlaps[members])
         shares = _neighbours_shares(distances, labels, False)
         is_nearest = labels[distances.argmin(axis=1), None] == np.arange(shares.shape[1])
         groups[part] = (shares + is_nearest / _NEIGHBOURS / 2).argmax(axis=1)
@@ -161,6 +162,7 @@ def cluster(
     members = stratified_sample(None, len(data), sample, seed)
     first = 0.6 * len(members) / (2 * len(data) - len(members))
     space = Space(data.collection.take(members), measure, span(progress, 0, first))
+    space.distances = kept_apart(space.distances, data.overlaps[members], data.overlaps[members])
     evidence = None if k else weigh_evidence(space.distances, algorithm, seed, span(progress, first, first + 0.2))
     found = split(space.distances, k or proposed_k(evidence or []), algorithm, seed)
     labels, firmness = _assigned(data, members, space, found, span(progress, first + 0.2, 0.8))

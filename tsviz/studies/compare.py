@@ -1,17 +1,16 @@
 """How measures align one pair, and where they disagree."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.pairs import Pair, longest_run, matched_times, mean_warp
-from tsviz.studies.registry import Measures, Option, study
+from tsviz.studies.pairs import Pair, PairOption, longest_run, matched_times, mean_warp
+from tsviz.studies.registry import Measures, study
 from tsviz.wording import brief
 
 RESOLUTION = 256
@@ -94,9 +93,7 @@ class Comparison(Result):
 def compare(
     data: Any,
     measures: Measures = PAPER_MEASURES,
-    pair: Annotated[
-        Sequence[int] | None, Option("Pair", "Two series, from 0; by default the first, and the next of its class")
-    ] = None,
+    pair: PairOption = None,
     channel: int | str = 0,
     *,
     progress: Progress = None,

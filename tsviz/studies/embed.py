@@ -10,11 +10,12 @@ import xxhash
 
 from tsviz.clustering.spaces import map_distances
 from tsviz.compute import cache
-from tsviz.compute.neighbours import fewest_outsiders, group_codes, nearest_in_matrix, sketch, smallest
+from tsviz.compute.neighbours import nearest_in_matrix, sketch, smallest
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.engine.tsne import tsne
 from tsviz.errors import InputError
+from tsviz.kinship import fewest_outsiders, related, spans_of
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, tied_for_best
@@ -33,11 +34,12 @@ class Map:
     silhouette: float | None
     trustworthiness: float | None
     accuracy: float | None
+    overlaps: np.ndarray  # the series' spans, as `related` takes them
 
     def neighbours(self, positions: np.ndarray, k: int) -> np.ndarray:
         rows = self.distances[positions]
-        rows[np.arange(len(positions)), positions] = np.inf
-        return smallest(rows, min(k, len(self.distances) - 1))
+        rows[related(self.overlaps[positions, None], self.overlaps)] = np.inf
+        return smallest(rows, max(1, min(k, fewest_outsiders(self.overlaps))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +128,9 @@ def embed(
         silhouette, accuracy = (None, None) if data.labels is None else _class_scores(distances, data, members)
         points = _facing(points, reference)
         reference = reference / 3 + points / (np.linalg.norm(points) or 1)  # later maps also follow earlier ones
-        maps[name] = Map(distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy)
+        maps[name] = Map(
+            distances, points, silhouette, None if np.isnan(trust) else float(trust), accuracy, data.overlaps[members]
+        )
     return Embedding(data, members, named, maps, method, perplexity, seed)
 
 
@@ -184,7 +188,7 @@ def _class_scores(distances: np.ndarray, data: Dataset, members: np.ndarray) -> 
 
     codes, groups = (
         data.codes[members],
-        group_codes(None if data.groups is None else data.groups[members], len(members)),
+        spans_of(None if data.kin is None else data.kin[members], len(members)),
     )
     silhouette = accuracy = None
     if 1 < len(np.unique(codes)) < len(codes):

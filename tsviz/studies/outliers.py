@@ -9,6 +9,7 @@ from tsviz.compute import nearest
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
+from tsviz.kinship import fewest_outsiders, most_relatives, related
 from tsviz.measures import DTW, Alignment, Measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, rows_of
@@ -38,7 +39,7 @@ class Outliers(Result):
 
     def beside_ordinary(self, index: int, channel: int = 0) -> tuple[Pair, Alignment]:
         """A series with the nearest that is not odd itself; of its class, if it was held against that."""
-        others = self.references[self.references != index]
+        others = self.references[~related(self.data.overlaps[self.references], self.data.overlaps[index])]
         if self.against == "class" and (same := self.data.codes[others] == self.data.codes[index]).any():
             others = others[same]
         ordinary = others[self.scores[others] <= np.quantile(self.scores[others], _ORDINARY_SHARE, method="lower")]
@@ -70,11 +71,16 @@ class Outliers(Result):
 
 def _gaps(data: Dataset, among: np.ndarray, measure: Measure, count: int, progress: Progress) -> np.ndarray:
     """Each series' mean distance to its nearest others `among` some; NaN if there is no other."""
+    spans = data.overlaps
     found = nearest(
-        data.collection, data.collection.take(among), measure, min(count + 1, len(among)), progress=progress
+        data.collection,
+        data.collection.take(among),
+        measure,
+        min(count + most_relatives(spans, spans[among]), len(among)),
+        progress=progress,
     )
     distances = np.sqrt(found.distances) if measure.squared else found.distances
-    counts = among[found.indices] != np.arange(len(data))[:, None]
+    counts = ~related(spans[among[found.indices]], spans[:, None])
     counts &= counts.cumsum(axis=1) <= count
     return np.divide(
         (distances * counts).sum(axis=1), counts.sum(axis=1), np.full(len(data), np.nan), where=counts.any(axis=1)
@@ -107,8 +113,8 @@ def outliers(
     progress: Progress = None,
 ) -> Outliers:
     """Rank the series by their distance to their neighbours, or to their own class."""
-    if len(data) < 2:
-        raise InputError(f"Finding odd series needs at least 2, and {data.name} has 1. Cut it, or add more series.")
+    if not fewest_outsiders(data.overlaps):
+        raise InputError("Finding odd series needs at least 2 that do not overlap. Cut the recording, or add series.")
     references = stratified_sample(data.labels, len(data), sample, seed)
     if against == "class":
         scores, rivals = _against_classes(data, references, measure, neighbours, progress)

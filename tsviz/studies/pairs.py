@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
 from tsviz.compute import nearest
 from tsviz.data import Dataset
 from tsviz.errors import InputError, require_whole
+from tsviz.kinship import related
 from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress
+from tsviz.studies.registry import Option
+
+PairOption = Annotated[
+    Sequence[int] | None, Option("Pair", "Two series, from 0; by default the first, and the next of its class")
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,8 @@ def default_pair(data: Dataset) -> tuple[int, int]:
 def nearest_other(
     data: Dataset, index: int, measure: Measure, among: np.ndarray | None = None, progress: Progress = None
 ) -> int:
-    others = np.setdiff1d(np.arange(len(data)) if among is None else among, [index])
+    others = np.arange(len(data)) if among is None else among
+    others = others[~related(data.overlaps[others], data.overlaps[index])]
     if not len(others):
         return index
     found = nearest(data.collection.part(index, index + 1), data.collection.take(others), measure, progress=progress)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from tsviz.clustering.algorithms import distinct_count, split
-from tsviz.clustering.spaces import MIX, Space
+from tsviz.clustering.spaces import MIX, Space, kept_apart
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError, unknown
@@ -75,7 +75,8 @@ def _steadiness(
 ) -> Steadiness:
     versions = [data, *(data.distorted("noise", SNR, seed + draw) for draw in range(NOISE_DRAWS))]
     distances, *noisy = (
-        Space(each.collection, measure, report).distances for each, report in stages(versions, progress)
+        kept_apart(Space(each.collection, measure, report).distances, data.overlaps, data.overlaps)
+        for each, report in stages(versions, progress)
     )
     labels, resampled = split(distances, k, algorithm, seed), []
     for draw in range(RESAMPLES):

@@ -52,6 +52,7 @@ def other_pages(data: Dataset) -> Iterator[Step]:
     yield partial(studies.cluster, data, k=2)
     yield partial(studies.outliers, data)
     yield partial(studies.ballot, data)
+    yield partial(studies.recurrences, data)
     yield partial(studies.compare, data, [MSM()])  # Vote's explanations may align by it
     yield partial(pairwise, data.collection, None, Euclidean())
 

@@ -16,7 +16,7 @@ from tsviz.ui import browser, sidebar, sources, state, text, visitor
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
 MENU = {
     "Start here": ("Dataset", "Align", "Anatomy"),
-    "Without classes": ("Embedding", "Cluster", "Outliers"),
+    "Without classes": ("Embedding", "Cluster", "Outliers", "Search"),
     "With classes": ("Classify", "Tune", "Noise", "Label"),
     "For a paper": ("Benchmark", "Recipe"),
 }

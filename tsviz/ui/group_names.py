@@ -39,7 +39,7 @@ def _rename(result: Clustering, group: int, name: str) -> None:
 
 def _use_as_classes(result: Clustering, choices: sidebar.Choices) -> None:
     labels = np.array(result.group_names(names_of(result)))[result.labels]
-    sidebar.use_dataset(sources.keep_grouped(choices.clean.with_classes(labels.tolist())))
+    sidebar.use_dataset(sources.keep_derived(choices.clean.with_classes(labels.tolist()), "groups"))
     state.forget(("normalise", "names").__contains__)  # the new dataset has been through its preparation
     state.go_to(script_of("Classify"))
 

@@ -76,6 +76,13 @@ def first_of_page(title: str, name: str, count: int, per_page: int, describe: Ca
     return state.select(title, name, starts, format_func=describe, width=200) if len(starts) > 1 else 0
 
 
+def zoom(most: int) -> tuple[int, int] | None:
+    """The stretch of a recording that is in sight, with the way back to all of it."""
+    if span := state.read_span("zoom", most):
+        st.button("Show all", on_click=state.forget, args=("zoom".__eq__,))
+    return span
+
+
 def classifiers(name: str) -> list[Classifier]:
     specs = offered()
     chosen = state.several(

@@ -45,6 +45,17 @@ def click_cells(
     browser.mount("pointer", figure, data, lambda sent: on_click(sent["row"], sent["column"]))
 
 
+def drag_span(figure: str, clock: np.ndarray, on_drag: Callable[[list[int]], object]) -> None:
+    """A drag along a recording, whose points have these times, gives its first point and its end."""
+
+    def dragged(sent: dict[str, Any]) -> None:
+        first, end = np.searchsorted(clock, sorted(map(float, sent["ends"]))).tolist()
+        if end - first > 1:
+            on_drag([first, end])
+
+    browser.mount("pointer", figure, {"kind": "span", "figures": [figure]}, dragged)
+
+
 def _sketches(series: Collection) -> np.ndarray:
     """Each series in a few bytes, from its lowest value to its highest."""
     values = series.resampled(_SKETCH_POINTS).block()[:, 0]

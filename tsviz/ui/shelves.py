@@ -69,7 +69,7 @@ class Shelf:
     published_table: HeldFile | None = None
     model: HeldFile | None = None
     to_label: OwnData | None = None
-    grouped: dict[str, Dataset] = field(default_factory=dict)  # with groups as its classes, by name
+    derived: dict[str, tuple[Dataset, str]] = field(default_factory=dict)  # groups or matches, and which of them
     datasets: WeakSet[Dataset] = field(default_factory=WeakSet)  # read or prepared from these files, and still in use
     tabs: WeakSet[_Tab] = field(default_factory=WeakSet)
 

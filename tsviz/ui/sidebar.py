@@ -1,5 +1,6 @@
 """The choices that all pages share: the data, its preparation, and the measures."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -19,6 +20,8 @@ from tsviz.wording import counted
 _DEFAULT_SLOTS = [each.measure.key() for each in PAPER_MEASURES]
 SNR = "", "snr"
 _SNR_LIMITS, _SNR_STOPS = DISTORTIONS["noise"].valid, [float(level) for level in range(-10, 51)]
+_CUT_HELP = "A number of points, a unit of the calendar (1h, 1D, 1W, 1Y), peaks, or a column of labels"
+Spacing = Callable[[int], str] | None  # how long so many points last
 _OF_ONE_DATASET = (
     "x",
     "y",
@@ -34,6 +37,12 @@ _OF_ONE_DATASET = (
     "cell",
     "labelled",
     "odd",
+    "cut",
+    "step",
+    "even",
+    "zoom",
+    "stretch",
+    "shown",
 )
 
 
@@ -140,7 +149,7 @@ def _typed_settings(slot: str, scale: Scale) -> dict[str, Any]:
 
 
 def _parameter_control(
-    slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], length: int
+    slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], length: int, spacing: Spacing
 ) -> Slider | None:
     title, key = f"{name} ({parameter.symbol})" if parameter.symbol else name, f"{slot}.{name}"
     if parameter.choices:
@@ -148,13 +157,16 @@ def _parameter_control(
         return None
 
     def with_points(share: float) -> str:
-        return f"{share:.10g} ({counted(band_limits(length, length, share)[1], 'point')})"
+        points = band_limits(length, length, share)[1]
+        return f"{share:.10g} ({spacing(points) if spacing else counted(points, 'point')})"
 
     written = {"written": with_points} if parameter.share_of_length else {}
     return slider(title, key, value, stops, (parameter.low, parameter.high), help=parameter.help, **written)
 
 
-def _measures(scale: Scale, length: int, sliders: dict[tuple[str, str], Slider]) -> dict[str, Measure] | InputError:
+def _measures(
+    scale: Scale, length: int, spacing: Spacing, sliders: dict[tuple[str, str], Slider]
+) -> dict[str, Measure] | InputError:
     chosen = _chosen_slots()
     offered = [
         slot
@@ -173,7 +185,9 @@ def _measures(scale: Scale, length: int, sliders: dict[tuple[str, str], Slider])
             for name, declared in _kind(slot).parameters().items():
                 value = settings[slot].get(name, declared.suited(declared.default, scale))
                 if not (declared.minor and scale.spread == 1 and value == declared.default):
-                    drawn = _parameter_control(slot, name, declared, value, declared.stops(scale, length), length)
+                    drawn = _parameter_control(
+                        slot, name, declared, value, declared.stops(scale, length), length, spacing
+                    )
                     sliders |= {(slot, name): drawn} if drawn and panel.open else {}
     st.button("Reset to the paper's values", on_click=state.forget, args=(lambda name: "." in name,), width="stretch")
     if scale.spread != 1:
@@ -211,7 +225,7 @@ def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
         drawn, measures = st.container(), st.container()
         with st.expander(
             "More preparation",
-            expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed")),
+            expanded=any(name in state.view() for name in ("channels", "resample", "sample", "seed", "cut", "even")),
         ):
             seed = state.number("Seed", "seed", 0, 0, 1_000_000, help="For noise, samples, warps and maps")
             kept = (
@@ -226,6 +240,10 @@ def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
                 if len(channels) > 1
                 else []
             )
+            is_timed = isinstance(loaded, Dataset) and loaded.times is not None
+            even = is_timed and state.toggle("Even grid", "even", help="Interpolate to the usual time between points")
+            cut = state.text("Cut into", "cut", placeholder="Such as 100, 1D or peaks", help=_CUT_HELP)
+            hop = cut and state.text("Start a piece every", "step", placeholder="As the last one ends")
             sample = state.number("Sample size (series)", "sample", None, 2, 1_000_000, placeholder="All")
             length = state.number("Resample to (points)", "resample", None, 2, 1_000_000, placeholder="As they are")
         if len(channels := [channels[k] for k in kept] or channels) > 1:
@@ -235,6 +253,8 @@ def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
                 )
     wanted: list[tuple[Any, str, dict[str, Any]]] = [
         (kept, "with_channels", {"channels": kept}),
+        (even, "on_even_grid", {}),
+        (cut, "cut", {"by": cut, "step": hop or None}),
         (sample, "sampled", {"size": sample, "seed": seed}),
         (length, "resampled", {"length": length}),
         (normalise, "normalised", {}),
@@ -242,9 +262,9 @@ def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
     ]
     steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
     scale = sources.scale_of(loaded, steps) if isinstance(loaded, Dataset) else Scale()
-    longest = int(loaded.collection.lengths.max()) if isinstance(loaded, Dataset) else 100
+    longest, spacing = sources.extent_of(loaded, steps) if isinstance(loaded, Dataset) else (100, None)
     with measures:
-        typed = _measures(scale, length or longest, sliders)
+        typed = _measures(scale, longest, spacing, sliders)
     if isinstance(typed, InputError):
         raise typed
     return Choices(loaded, steps, typed, scale, channel, seed, snr, sliders, view)

@@ -5,6 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,13 @@ from tsviz.measures import Scale
 from tsviz.ui import shelves, state
 from tsviz.ui.shelves import OwnData
 
-UPLOAD, OPENED, GROUPED = "~upload", "~opened", "~groups"
-_OWN_NAME = re.compile(f"({UPLOAD}|{GROUPED})(-[0-9a-f]{{8}})?|{OPENED}")
+UPLOAD, OPENED, DERIVED = "~upload", "~opened", "~derived"
+_OWN_NAME = re.compile(f"({UPLOAD}|{DERIVED})(-[0-9a-f]{{8}})?|{OPENED}")
 _UPLOAD_GONE = (
     "This upload is not here: it was made in another browser, it was removed, or the server has let it go. "
     "Upload the file on the Dataset page, or choose another dataset."
 )
-_GROUPS_GONE = (
-    "These groups are no longer here. Choose their dataset, and use them as classes again on the Cluster page."
-)
+_DERIVED_GONE = "These groups or matches are no longer here. Choose their dataset, and make them again."
 _OPENED_GONE = "This link is to a file that tsviz was started with, and now it was not. Choose another dataset."
 
 
@@ -59,10 +58,10 @@ def own(name: str) -> OwnData | None:
     return next((each for each in own_data() if each.name == name), None)
 
 
-def keep_grouped(data: Dataset) -> str:
-    """Keep a dataset whose classes are groups, in place of any earlier one. Returns its name in the address."""
-    name = f"{GROUPED}-{data.fingerprint[:8]}"
-    shelves.mine(create=True).grouped = {name: data}
+def keep_derived(data: Dataset, what: str) -> str:
+    """Keep a dataset of groups or of matches, in place of any earlier one. Returns its name in the address."""
+    name = f"{DERIVED}-{data.fingerprint[:8]}"
+    shelves.mine(create=True).derived = {name: (data, what)}
     shelves.count(data)
     return name
 
@@ -77,7 +76,7 @@ def names() -> list[str]:
     asked = [chosen_name(), *state.view().get("datasets", "").split(",")]
     return list(
         dict.fromkeys(
-            [*(each.name for each in own_data()), *shelves.mine().grouped, *filter(is_own, asked), *archive.names()]
+            [*(each.name for each in own_data()), *shelves.mine().derived, *filter(is_own, asked), *archive.names()]
         )
     )
 
@@ -88,7 +87,7 @@ def describer() -> Callable[[str], str]:
         each.name: f"{file.name} ({'opened' if each.name == OPENED else 'upload'})"
         for each in own_data()
         for file in each.files[:1]
-    } | {name: f"{data.name} (groups)" for name, data in shelves.mine().grouped.items()}
+    } | {name: f"{data.name} ({what})" for name, (data, what) in shelves.mine().derived.items()}
 
     def describe(name: str) -> str:
         if is_own(name):
@@ -120,10 +119,10 @@ def named(name: str, notice: Any = None) -> Dataset:
 def dataset(name: str, notice: Any = None) -> Dataset:
     if not is_own(name):
         return named(name, notice)
-    if name.startswith(GROUPED):
-        if name not in shelves.mine().grouped:
-            raise InputError(_GROUPS_GONE)
-        return shelves.mine().grouped[name]
+    if name.startswith(DERIVED):
+        if name not in shelves.mine().derived:
+            raise InputError(_DERIVED_GONE)
+        return shelves.mine().derived[name][0]
     if not (files := own(name)):
         raise InputError(_OPENED_GONE) if name == OPENED else NotReady(_UPLOAD_GONE)
     outcome = files.outcome()
@@ -153,3 +152,14 @@ def scale_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Scale:
         except InputError:
             return Scale()
     return recent[key]
+
+
+def extent_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> tuple[int, Callable[[int], str] | None]:
+    """The longest prepared series, and how to say how long some of its points last."""
+    with suppress(InputError):  # which the page then reports
+        data = prepared(data, steps)
+    longest, times = int(data.collection.lengths.max()), data.times
+    if times is None or times.kind == "number":
+        return longest, None
+    step = times.step(data.collection)
+    return longest, lambda points: times.spoken(points * step)

@@ -165,6 +165,22 @@ def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool
     return control(st.toggle, label, name, read(name, default, {"0": False, "1": True}.__getitem__), **options)
 
 
+def text(label: str, name: str, **options: Any) -> str:
+    return control(
+        st.text_input, label, name, read(name, "", lambda given: given[:80]), max_chars=80, **options
+    ).strip()
+
+
+def read_span(name: str, most: int) -> tuple[int, int] | None:
+    """A first point and an end."""
+
+    def parse(given: str) -> tuple[int, int] | None:
+        first, end = map(int, given.split(","))
+        return (first, end) if 0 <= first < end <= most else None
+
+    return read(name, None, parse)
+
+
 def _one_of(name: str, choices: Sequence[Value], default: Value | None) -> Value:
     return read(name, choices[0] if default is None else default, {str(each): each for each in choices}.__getitem__)
 

@@ -31,7 +31,7 @@ def _remove(names: list[str]) -> None:
     shelf = shelves.mine()
     if upload := shelf.upload:
         upload.files = [file for file in upload.files if file.name not in names]
-        shelf.grouped = {}  # it may hold these files' series
+        shelf.derived = {}  # it may hold these files' series
         shelf.forget_results()
         if not upload.files:
             shelf.upload = None

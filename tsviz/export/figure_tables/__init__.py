@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, explanations, groups, steps
+from tsviz.export.figure_tables import accuracy, anatomy, datasets, embedding, explanations, groups, recordings, steps
 from tsviz.figures.source import Source
 
 # Each takes the result and the figure's options. It ignores those that only highlight, or choose what fits on a page.
@@ -36,6 +36,12 @@ TABLES: dict[str, Callable[..., Iterable[Block]]] = {
     "disagreement": groups.disagreement,
     "oddness": groups.rows,
     "odd_ones": groups.odd_ones,
+    "recording": datasets.series_by_class,
+    "groups_in_time": groups.groups_in_time,
+    "odd_in_time": groups.rows,
+    "places": recordings.places,
+    "matches": recordings.matches,
+    "lags": recordings.lags,
     "standings": accuracy.standings,
     "confusion": accuracy.confusion,
     "votes": explanations.votes,

@@ -25,3 +25,8 @@ def channel_column(data: Dataset, channel: int, column: str = "channel") -> Bloc
 def columns_of(rows: list[Row]) -> Block:
     """Of rows whose columns each hold either text, or numbers and None."""
     return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def moment_column(data: Dataset, positions: Any, points: Any, column: str = "at") -> Block:
+    """The dates, seconds or other times of these points of these series, if the data has any."""
+    return {column: data.times.written(data.times.values[data.times.starts[positions] + points])} if data.times else {}

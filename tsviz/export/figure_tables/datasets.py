@@ -8,7 +8,7 @@ import numpy as np
 
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables.columns import channel_column, columns_of, series_columns
+from tsviz.export.figure_tables.columns import channel_column, columns_of, moment_column, series_columns
 from tsviz.studies.noise import Curves
 from tsviz.studies.overview import Overview
 
@@ -26,6 +26,7 @@ def series_by_class(result: Overview, **_: Any) -> Iterator[Block]:
             "split": np.where(data.in_test[positions], "test", "train"),
             **channel_column(data, result.channel),
             "time": np.arange(length),
+            **moment_column(data, positions, np.arange(length)),
             "value": data.collection.part(positions[0, 0], positions[-1, 0] + 1).block()[:, result.channel],
         }
 

@@ -37,6 +37,10 @@ def group_map(result: Clustering, names: Sequence[str]) -> Iterator[Block]:
     yield columns_of(result.rows(names)) | {"t-SNE 1": placed[:, 0], "t-SNE 2": placed[:, 1]}
 
 
+def groups_in_time(result: Clustering, names: Sequence[str], **_: Any) -> Iterator[Block]:
+    yield columns_of(result.rows(names))
+
+
 def evidence(result: Clustering) -> Iterator[Block]:
     yield columns_of([vars(each) for each in result.evidence])
 

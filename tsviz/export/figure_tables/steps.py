@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.export.csv_text import Block
-from tsviz.export.figure_tables.columns import channel_column, pair_columns, series_columns
+from tsviz.export.figure_tables.columns import channel_column, moment_column, pair_columns, series_columns
 from tsviz.measures import Alignment
 from tsviz.studies.compare import Comparison
 from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
@@ -41,6 +41,8 @@ def paths_of(heading: Block, pair: Pair, alignment: Alignment) -> Iterator[Block
             **(serves if len(data.channels) > 1 else {}),
             **channel_column(data, channel, "values of"),
             **step_columns(path, x[channel], y[channel]),
+            **moment_column(data, pair.indices[0], path.path[:, 0], "x at"),
+            **moment_column(data, pair.indices[1], path.path[:, 1], "y at"),
             "distance": alignment.distance,
         }
 

@@ -53,6 +53,8 @@ const finders = {
     return { found: { place }, nodes: { [name]: [...rings, card(chart, at, [data.names[place]], shape)] } };
   },
 
+  span: () => null,
+
   cells(data, name, chart, at) {
     const suffix = data.suffixes.find((each) => panelOf(chart, each).holds(at));
     if (suffix === undefined) return null;
@@ -82,6 +84,7 @@ export default function ({ data, setTriggerValue }) {
   }
 
   const wasDragged = () => pressed.trail.some(([x, y]) => Math.hypot(x - pressed.at[0], y - pressed.at[1]) > DRAG_PIXELS);
+  const isSpan = () => data.kind === "span" && wasDragged();
   const isLasso = () => data.kind === "dots" && !pressed.chart._fullLayout.dragmode && wasDragged();
 
   on("pointerdown", (event) => {
@@ -91,7 +94,10 @@ export default function ({ data, setTriggerValue }) {
   on("pointermove", (event) => {
     if (pressed) pressed.trail.push(locate(event, pressed.name)?.at ?? pressed.at);
     if (pressed && isLasso()) paint({ [pressed.name]: [svg("path", { d: `M${pressed.trail.join("L")}Z`, class: "lasso" })] });
-    else paint(find(locate(event))?.nodes);
+    else if (pressed && isSpan()) {
+      const [from, to] = [pressed.at[0], pressed.trail.at(-1)[0]];
+      paint({ [pressed.name]: [svg("path", { d: `M${from},0H${to}V${pressed.chart.clientHeight}H${from}Z`, class: "lasso" })] });
+    } else paint(find(locate(event))?.nodes);
   });
   on("pointercancel", () => (pressed = null));
   on("pointerup", (event) => {
@@ -100,6 +106,9 @@ export default function ({ data, setTriggerValue }) {
       const counts = panels.map((panel) => pressed.trail.filter(panel.holds).length);
       const map = counts.indexOf(Math.max(...counts));
       setTriggerValue("event", { map, lasso: pressed.trail.map(panels[map].valuesAt), add: event.shiftKey });
+      paint();
+    } else if (pressed && isSpan()) {
+      setTriggerValue("event", { ends: [pressed.at, pressed.trail.at(-1)].map((at) => panelOf(pressed.chart, "").valuesAt(at)[0]) });
       paint();
     } else if (pressed && !wasDragged() && find(pressed)) {
       setTriggerValue("event", { ...find(pressed).found, add: event.shiftKey });

@@ -12,9 +12,10 @@ from tsviz.data.options import Reading
 from tsviz.data.questions import Answer, Question
 from tsviz.data.raw import UNEVEN, Raw
 from tsviz.data.readers.tables.plans import Plan, changes, class_codes, series_of, unsteady_rows
-from tsviz.data.readers.tables.times import read_times
+from tsviz.data.readers.tables.times import Moments, read_times
 from tsviz.errors import InputError
 from tsviz.series import Collection, offsets_of
+from tsviz.times import Times
 from tsviz.wording import counted, listed
 
 _REPEATS = {
@@ -117,6 +118,19 @@ def _in_numbered_order(plan: Plan, columns: list[int], notes: list[str]) -> list
     return [column for _, column in sorted(zip(places, columns, strict=True))]
 
 
+def _times_in_header(names: list[str], count: int) -> Times | None:
+    """Such as wavelengths or dates, but not 0, 1, 2."""
+    numbers = pd.to_numeric(pd.Series(names), errors="coerce").to_numpy(float)
+    if np.isfinite(numbers).all():
+        steps = np.diff(numbers)
+        tells_more = (steps > 0).all() and not (numbers[0] in (0, 1) and (steps == 1).all())
+        return Times(numbers, np.zeros(count, np.intp), "number", "the header") if tells_more else None
+    if not all(re.match(r"\d{4}-\d\d", name) for name in names):
+        return None
+    dates = pd.to_datetime(names, format="ISO8601", errors="coerce", utc=True)
+    return Times.of_index(dates, count) if dates.is_monotonic_increasing else None
+
+
 def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
     """Families of columns that have one size, such as ax0 to ax9 and ay0 to ay9, are channels."""
     table, families = plan.table, defaultdict(list)
@@ -136,6 +150,7 @@ def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
         plan,
         np.arange(len(table)),
     )
+    raw.times = _times_in_header([table.columns[k].header for k in columns[: block.shape[2]]], len(block))
     for texts in filter(None, (raw.labels, raw.names)):
         if texts[-1].casefold() in ("total", "sum", "mean", "average") and list(texts).count(texts[-1]) == 1:
             raise InputError(
@@ -146,8 +161,9 @@ def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
 
 def _columns(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
     table, names = plan.table, [plan.table.names[k] for k in plan.values]
-    values = _in_time_order(plan, reading, series_of(table, ()), notes)[0]
+    values, _, _, times = _in_time_order(plan, reading, series_of(table, ()), notes)
     raw = Raw(Collection.of_block(values[:, None]), lambda index: f"The series in {names[index]}")
+    raw.times = times and times.take(np.zeros(len(values), np.intp))
     repeated = len(set(names)) < len(names)
     if table.classes or repeated:
         raw.labels = [(table.classes + [""] * k)[k] for k in plan.values] if table.classes else names
@@ -165,19 +181,20 @@ def _long(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
             )
     series = series_of(table, plan.id, exact=True)
     if reading.repeated == "restart" and plan.time:
-        series = np.r_[0, np.cumsum(changes(series) | (np.diff(read_times(table, plan.time, series)) <= 0))]
+        series = np.r_[0, np.cumsum(changes(series) | (np.diff(read_times(table, plan.time, series).order) <= 0))]
     require_within("series", int(series.max()) + 1)
     for k in plan.label + plan.group + plan.split:
         if len(rows := unsteady_rows(class_codes(table, k), series)):
             answers = [Answer("It also tells series apart", dataclasses.replace(plan, id=(*plan.id, k)).options())]
             raise Question(f"{table.row(rows[0])} has another {table.names[k]} than the rest of its series.", answers)
-    values, of_point, channels = _in_time_order(plan, reading, series, notes)
+    values, of_point, channels, times = _in_time_order(plan, reading, series, notes)
     rows = _typical_rows(plan, series)
     raw = Raw(
         Collection(values, offsets_of(np.bincount(of_point))),
         lambda index: f"The series with {table.row(rows[index]).lower()}",
     )
     raw.channels = channels if table.has_header else ()
+    raw.times = times and dataclasses.replace(times, starts=raw.series.offsets[:-1])
     return _described(raw, plan, rows)
 
 
@@ -199,13 +216,19 @@ def _typical_rows(plan: Plan, series: np.ndarray) -> np.ndarray:
 
 def _in_time_order(
     plan: Plan, reading: Reading, series: np.ndarray, notes: list[str]
-) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """The values as (channels, points) by series and time, the series of each point, and the channels' names."""
+) -> tuple[np.ndarray, np.ndarray, list[str], Times | None]:
+    """The values as (channels, points) by series and time, each point's series, the channels' names, and the times."""
     table, values = plan.table, _values(plan, plan.values, notes)
     channel = series_of(table, plan.channel, exact=True)
     track = series.astype(np.int64) * (channel.max() + 1) + channel if plan.channel else series
     by_time = plan.time and reading.repeated != "keep"
-    times = read_times(table, plan.time, track) if by_time else pd.Series(track).groupby(track).cumcount().to_numpy()
+    read = (
+        read_times(table, plan.time, track)
+        if by_time
+        else Moments(pd.Series(track).groupby(track).cumcount().to_numpy())
+    )
+    times = read.order
+    notes += [note for note in dict.fromkeys(table.notes) if note not in notes]
     order, steps, same = np.arange(len(table)), np.diff(times), ~changes(track)
     if (track[1:] < track[:-1]).any() or (same & (steps < 0)).any():
         order = np.lexsort((times, track))
@@ -230,15 +253,30 @@ def _in_time_order(
         notes.append(
             f"At repeated times the {reading.repeated} was taken, which left out {counted(twice.sum(), 'row')}."
         )
-    if len(plan.time) == 1 and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
+    if read.kind and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
         notes.append(UNEVEN)
     if not plan.channel:
-        return np.ascontiguousarray(values), series, [table.names[k] for k in plan.values]
+        return np.ascontiguousarray(values), series, [table.names[k] for k in plan.values], _kept(plan, read, times)
     if len(values) > 1:
         raise InputError("With a column that names the channel, only one column can hold values. Skip the others.")
-    moments = pd.factorize(times, sort=True)[0]
+    moments, distinct = pd.factorize(times, sort=True)
     points, places = np.unique(series.astype(np.int64) * (moments.max() + 1) + moments, return_inverse=True)
     require_within("values", (int(channel.max()) + 1) * len(points))
     wide = np.full((channel.max() + 1, len(points)), np.nan)
     wide[channel, places] = values[0]
-    return wide, points // (moments.max() + 1), table.columns[plan.channel[0]].words[1][:-1].tolist()
+    names, (series, moment) = (
+        table.columns[plan.channel[0]].words[1][:-1].tolist(),
+        np.divmod(points, moments.max() + 1),
+    )
+    return wide, series, names, _kept(plan, read, distinct[moment])
+
+
+def _kept(plan: Plan, read: Moments, order: np.ndarray) -> Times | None:
+    """As the times of one series. A column that only counts the points tells nothing."""
+    only_counts = (
+        read.kind == "number" and order[0] in (0, 1) and ((np.diff(order) == 1) | (order[1:] == order[0])).all()
+    )
+    if read.kind is None or only_counts:
+        return None
+    seconds = order / round(1 / read.scale) + read.offset
+    return Times(seconds, np.zeros(1, np.intp), read.kind, plan.table.names[plan.time[0]])

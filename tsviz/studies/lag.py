@@ -1,0 +1,73 @@
+"""How far one recording is behind another, over time."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from tsviz.compute import align
+from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
+from tsviz.progress import Progress, stages
+from tsviz.results import Result, Row
+from tsviz.studies.pairs import Pair, PairOption
+from tsviz.studies.registry import Measures, Option, study
+from tsviz.wording import brief, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Lag(Result):
+    pair: Pair
+    measures: dict[str, Measure]
+    free_ends: bool
+    alignments: dict[str, Alignment]  # whose times, if there are any, are plain numbers
+
+    @property
+    def unit(self) -> tuple[str, float]:
+        """In which lags are given, and its size."""
+        times, lags = self.pair.data.times, np.abs([each.lag for each in self.alignments.values()])
+        if times is None:
+            return "points", 1.0
+        return times.unit_for(max(float(np.median(np.nan_to_num(lags))), 3 * times.step(self.pair.data.collection)))
+
+    def lags(self, name: str) -> np.ndarray:
+        return self.alignments[name].lag / self.unit[1]
+
+    def rows(self) -> list[Row]:
+        rows = []
+        for name, each in self.alignments.items():
+            known = (lags := self.lags(name))[np.isfinite(lags)]
+            low, middle, high = np.quantile(known, (0.25, 0.5, 0.75)).tolist() if len(known) else [np.nan] * 3
+            summary = {"median lag": middle, "lower quartile": low, "upper quartile": high, "unit": self.unit[0]}
+            rows.append(
+                {
+                    "measure": name,
+                    **summary,
+                    "distance per step": each.distance_per_step,
+                    "share of x": len(known) / len(lags),
+                }
+            )
+        return rows
+
+    def sentence(self) -> str:
+        x, y = map(self.pair.data.describe, self.pair.indices)
+        medians = listed([f"{brief(row['median lag'])} under {row['measure']}" for row in self.rows()])
+        return f"The median lag of {y} behind {x}, in {self.unit[0]}, is {medians}. Below 0, it is ahead."
+
+
+@study("lag")
+def lag(
+    data: Any,
+    measures: Measures = PAPER_MEASURES,
+    pair: PairOption = None,
+    free_ends: Annotated[bool, Option("Free ends", "For recordings that only partly overlap")] = False,
+    channel: int | str = 0,
+    *,
+    progress: Progress = None,
+) -> Lag:
+    """The signed lag of the second series behind the first, in the data's own time."""
+    chosen, named, alignments = Pair.of(data, pair, channel), labelled(measures), {}
+    x, y = (data.collection[index] for index in chosen.indices)
+    times = data.times and tuple(data.times.of(data.collection, index) for index in chosen.indices)
+    for name, _ in stages(list(named), progress):
+        alignments[name] = replace(align(x, y, named[name], free_ends=free_ends, time_axis=-1), times=times)
+    return Lag(chosen, named, free_ends, alignments)

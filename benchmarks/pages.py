@@ -17,7 +17,19 @@ from benchmarks.timing import Row, duration, named_walks, once, race, ratio_row
 from tsviz.data.archive import on_disk
 
 BARE = Path(__file__).with_name("bare_page.py")
-_PAGES = "Align", "Anatomy", "Embedding", "Noise", "Classify", "Tune", "Benchmark"
+_PAGES = (
+    "Align",
+    "Anatomy",
+    "Embedding",
+    "Noise",
+    "Classify",
+    "Tune",
+    "Benchmark",
+    "Cluster",
+    "Outliers",
+    "Search",
+    "Label",
+)
 _WARM_UP_SECONDS = 30
 _BARE_CHARTS = 7, 2  # Align draws seven panels in two figures
 # From the release of the mouse until every chart holds new data and has been painted.

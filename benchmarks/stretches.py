@@ -1,4 +1,4 @@
-"""Searching a long recording, against subsequence DTW."""
+"""Searching a long recording, against subsequence DTW. The peers find only the best match, and tsviz five."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,10 +12,10 @@ _CELLS = 20_000_000  # the peers keep the whole table
 _MATCHES = 5
 
 
-def _dtaidistance(query: np.ndarray, recording: np.ndarray) -> None:
+def _dtaidistance(query: np.ndarray, recording: np.ndarray) -> list[int]:
     from dtaidistance.subsequence.dtw import subsequence_alignment
 
-    list(subsequence_alignment(query, recording, use_c=True).kbest_matches(_MATCHES))
+    return subsequence_alignment(query, recording, use_c=True).best_match().segment
 
 
 def rows() -> Iterator[Row]:

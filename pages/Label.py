@@ -90,8 +90,8 @@ def label(choices: sidebar.Choices) -> None:
         label_upload(model, shelf.to_label, 0 if shelf.model else choices.channel)
     elif has_example:
         text.note("Until you upload series, these are the test split's.")
-        loaded = choices.prepared_by([])
-        show_labels(labelling(model, loaded.subset(loaded.test)), choices.channel)
+        data = models.data_to_fit(choices)
+        show_labels(labelling(model, data.subset(data.test)), choices.channel)
     else:
         st.info("Upload the series to label.")
 

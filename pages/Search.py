@@ -10,7 +10,7 @@ from tsviz.ui.frame import page, script_of
 from tsviz.ui.study_controls import option
 
 DRAGS = {"Choose the query": "stretch", "Zoom": "zoom"}
-WINDOWS_A_POINT = 8  # when level and scale are ignored
+WINDOWS_A_POINT = 16  # when level and scale are ignored
 
 
 def use_as_dataset(result: Recurrences, name: str) -> None:
@@ -59,10 +59,16 @@ def search(choices: sidebar.Choices) -> None:
         stretch=stretch,
         **given,
     )
-    show.figure(run, figures.places, layout=pointing.OWN_POINTER, zoom=zoom, channel=choices.channel)
-    pointing.drag_span(
-        "places", clock_of(data.collection, data.times, series), lambda span: state.put(**{dragged: span})
+    holders = sorted({series, *(each.recording for found in run.result.found.values() for each in found.matches)})
+    shown = (
+        state.select("Drawn", "shown", holders, series, format_func=data.describe, width=260) if holders[1:] else series
     )
+    show.figure(run, figures.places, shown=shown, layout=pointing.OWN_POINTER, zoom=zoom, channel=choices.channel)
+    source, clock = (
+        {"x": data.numbers[shown]} if dragged == "stretch" else {},
+        clock_of(data.collection, data.times, shown),
+    )
+    pointing.drag_span("places", clock, lambda span: state.put(**source, **{dragged: span}))
     if run.result.rows():
         show_matches(choices, run)
 

@@ -67,7 +67,7 @@ def test_an_even_grid_does_not_pass_off_a_gap_as_a_day():
     data = tsviz.load(as_file(series), even=True)
     np.testing.assert_allclose(data.series[0], series.asfreq("h").interpolate())
     for each in data, tsviz.load(as_file(series)):
-        assert [int(name[-2:]) for name in each.cut("day").names] == [1, 2, 3, 5, 6, 7, 8, 9, 10]
+        assert [int(name[8:10]) for name in each.cut("day").names] == [1, 2, 3, 5, 6, 7, 8, 9, 10]
 
 
 def test_weeks_years_and_durations():
@@ -89,10 +89,11 @@ def test_beats_on_a_wandering_baseline_are_cut_at_their_peaks(random):
     assert period_of(random.normal(size=5000)) is None
 
 
-def test_a_label_column_gives_cuts_and_classes():
-    frame = hourly(1).to_frame().assign(state=np.repeat([0, 1, 0, 2], [5, 9, 4, 6]))
-    data = tsviz.load(as_file(frame), layout="columns", cut="state")
-    assert (list(data.labels), list(data.collection.lengths)) == (list("0102"), [5, 9, 4, 6])
+@pytest.mark.parametrize("states", [[0, 1, 0, 2], ["sit", "walk", "sit", "run"]])
+def test_a_label_column_gives_cuts_and_classes(states):
+    frame = hourly(10).to_frame().assign(state=np.repeat(states, [50, 90, 40, 60]))
+    data = tsviz.load(as_file(frame[::-1]), cut="state")
+    assert (list(data.labels), list(data.collection.lengths)) == (list(map(str, states)), [50, 90, 40, 60])
 
 
 def test_overlapping_pieces_are_never_neighbours_nor_on_both_sides(random):

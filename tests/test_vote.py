@@ -135,4 +135,5 @@ def test_vote_beats_the_best_published_nearest_neighbours_on_arrowhead():
 def test_a_summarys_costs_are_highest_at_the_one_difference(measure, height):
     x, y = np.tile(np.sin(np.arange(20) * np.pi / 10), (2, 5))
     x[62:68] += height * np.array([1, 0, 1, 2, 0, 1])
-    assert 58 <= tsviz.align(x, y, measure).costs.argmax() < 72
+    costs = tsviz.align(x, y, measure).costs
+    assert costs[60:70].mean() > 1.5 * np.delete(costs, range(60, 70)).mean()

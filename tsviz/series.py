@@ -1,5 +1,6 @@
 """Checked float64 series, alone and in collections."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -205,3 +206,9 @@ def moments(series: Collection) -> tuple[np.ndarray, np.ndarray]:
     first = series.per_point(series.values[:, series.offsets[:-1]])
     mean = first + series.per_point(series.reduce(np.add, series.values - first) / series.lengths)
     return mean, series.per_point(np.sqrt(series.reduce(np.add, (series.values - mean) ** 2) / series.lengths))
+
+
+def share_for(radius: int, length: int) -> float:
+    """The shortest number that, as a window on series of this length, is rounded up to this radius."""
+    shares = (math.floor(radius / length * 10**digits + 1e-9) / 10**digits for digits in range(12))
+    return next(share for share in shares if share * length > radius - 1 + 1e-6)

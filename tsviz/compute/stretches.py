@@ -124,28 +124,43 @@ class _ShapeFinder:
     def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, k: int) -> None:
         self._measure, self._query, self._recording, self._k = measure, query, recording, k
         n, m = query.shape[1], recording.shape[1]
-        self._starts, lowest = np.arange(0, max(1, m - n + 1), max(1, n // 4)), []
-        for starts in np.array_split(self._starts, -(-2 * n * len(self._starts) // _POINTS_AT_ONCE)):
-            around = recording[:, (starts[:, None] + np.arange(2 * n) - n // 2).clip(0, m - 1)]
-            laid_out = self._like_query(around, around[..., n // 2 : n // 2 + n]).reshape(len(query), -1)
-            costs = np.pad(_Finder(measure, query, laid_out).profile, (2 * measure.trimmed, 0), "edge")
-            lowest.append(costs.reshape(len(starts), -1)[:, n:].min(axis=1))
-        self._lowest = np.concatenate(lowest)
-        self.profile = np.interp(np.arange(2 * measure.trimmed, m), self._starts + n - 1, self._lowest)
+        self._starts = np.arange(0, max(1, m - n + 1), max(1, n // 4))
+        # A faster copy fills only the middle of a window, so the middle alone is tried as well.
+        self._margins = 0, n // 4
+        self._lowest = np.array([self._lowest_by_window(margin) for margin in self._margins])
+        self.profile = np.interp(np.arange(2 * measure.trimmed, m), self._starts + n - 1, self._lowest.min(axis=0))
 
-    def _like_query(self, values: np.ndarray, judged_by: np.ndarray) -> np.ndarray:
-        level, spread = (each(self._query, axis=1).reshape(-1, *[1] * (values.ndim - 1)) for each in (np.mean, np.std))
+    def _lowest_by_window(self, margin: int) -> np.ndarray:
+        (channels, n), lowest = self._query.shape, []
+        for starts in np.array_split(
+            self._starts, min(len(self._starts), 1 + 2 * n * len(self._starts) // _POINTS_AT_ONCE)
+        ):
+            points = (starts[:, None] + np.arange(2 * n) - n // 2).clip(0, self._recording.shape[1] - 1)
+            around = self._recording[:, points]
+            laid_out = self._like_query(around, around[..., n // 2 + margin : n // 2 + n - margin], margin)
+            costs = _Finder(self._measure, self._query, laid_out.reshape(channels, -1)).profile
+            lowest.append(
+                np.pad(costs, (2 * self._measure.trimmed, 0), "edge").reshape(len(starts), -1)[:, n:].min(axis=1)
+            )
+        return np.concatenate(lowest)
+
+    def _like_query(self, values: np.ndarray, judged_by: np.ndarray, margin: int = 0) -> np.ndarray:
+        """Moved and scaled so that `judged_by` is like the query without so many points at each end."""
+        query = self._query[:, margin : self._query.shape[1] - margin]
+        level, spread = (each(query, axis=1).reshape(-1, *[1] * (values.ndim - 1)) for each in (np.mean, np.std))
         own = (judged_by - judged_by[..., :1]).std(axis=-1, keepdims=True)
         return level + spread * (values - judged_by.mean(axis=-1, keepdims=True)) / np.where(own, own, np.inf)
 
-    def _refined(self, number: int, start: int) -> Match:
+    def _refined(self, number: int, start: int, margin: int) -> Match:
         n = self._query.shape[1]
         first, end = max(0, start - n), start + n
         around = self._recording[:, first : start + 2 * n]
         for _ in range(_REFINEMENTS):
-            scaled = self._like_query(around, self._recording[:, start:end])
+            scaled = self._like_query(
+                around, self._recording[:, min(start + margin, self._recording.shape[1] - 1) : end - margin], margin
+            )
             found = next(_Finder(self._measure, self._query, scaled).matches(number))
-            start, end = first + found.start, first + found.end
+            start, end, margin = first + found.start, first + found.end, 0
         stretch = self._recording[:, start:end]
         return Match(
             number, start, end, self._measure.align(self._query, self._like_query(stretch, stretch), time_axis=-1)
@@ -154,9 +169,10 @@ class _ShapeFinder:
     def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
         tried: list[Match] = []
         n, is_seen = self._query.shape[1], np.zeros(len(self._starts), bool)
-        for window in np.argsort(self._lowest, kind="stable"):
+        for window in np.argsort(self._lowest.min(axis=0), kind="stable"):
             if len(tried) < 3 * self._k + 10 and not is_seen[window]:
-                tried.append(self._refined(number, int(self._starts[window])))
+                both = [self._refined(number, int(self._starts[window]), margin) for margin in self._margins]
+                tried.append(min(both, key=attrgetter("distance")))
                 is_seen |= np.abs(self._starts - self._starts[window]) < n / 2
         taken = [barred]
         for match in sorted(tried, key=attrgetter("distance")):

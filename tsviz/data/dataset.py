@@ -15,9 +15,10 @@ from tsviz.data.cutting import Pieces
 from tsviz.data.distortions import distorted, z_normalised
 from tsviz.data.limits import LIMITS
 from tsviz.data.questions import Preview
+from tsviz.data.raw import Marks
 from tsviz.errors import InputError, require_whole, unknown
 from tsviz.kinship import relatives_among, spans_of
-from tsviz.series import MAX_POINTS, Collection, digest_of
+from tsviz.series import MAX_POINTS, Collection, digest_of, share_for
 from tsviz.times import Times, points_in
 
 STEPS = (
@@ -56,6 +57,7 @@ class Dataset:
     preview: Preview | None = None  # of the table that it was read from
     kept: np.ndarray | None = None  # after sampling: each series' number in the data as loaded
     times: Times | None = None
+    marks: dict[str, Marks] = field(default_factory=dict)  # only for as long as the points are those of the file
     pieces: Pieces | None = None  # if the series were cut from recordings
     bridged: dict[int, np.ndarray] | None = None  # by series number, the long gaps that an even grid filled
     loaded_channels: tuple[str, ...] = ()  # if only some of them are left
@@ -245,7 +247,7 @@ class Dataset:
             )
         times = self.times and self.times.like(self.times.laid_out(self.collection).resampled(length))
         return self._after(
-            "resampled", {"length": int(length)}, collection=self.collection.resampled(length), times=times
+            "resampled", {"length": int(length)}, collection=self.collection.resampled(length), times=times, marks={}
         )
 
     def on_even_grid(self) -> "Dataset":
@@ -274,7 +276,8 @@ class Dataset:
 
     def window(self, reach: int | str) -> float:
         """A measure's `window` for so many points of the longest series, or for a duration such as "2h"."""
-        return min(1.0, points_in(reach, self.times, self.collection) / int(self.collection.lengths.max()))
+        longest = int(self.collection.lengths.max())
+        return share_for(min(longest, points_in(reach, self.times, self.collection)), longest)
 
     def times_of(self, index: int) -> np.ndarray | None:
         """Of each point of one series: NumPy's dates or durations, or the file's own numbers."""
@@ -309,6 +312,7 @@ class Dataset:
         each_series = {name: getattr(self, name) for name in ("labels", "in_test", "names", "groups")}
         parts = {name: values[kept] for name, values in each_series.items() if values is not None}
         parts |= {"times": self.times and self.times.take(kept), "pieces": self.pieces and self.pieces.take(kept)}
+        parts["marks"] = {name: ([codes[k] for k in kept], words) for name, (codes, words) in self.marks.items()}
         return dataclasses.replace(
             self, collection=series or self.collection.take(kept), kept=self.numbers[kept], **parts
         )

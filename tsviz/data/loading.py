@@ -150,4 +150,5 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
         origin,
         preview=raw.preview,
         times=raw.times,
+        marks=raw.marks,
     )

@@ -22,6 +22,10 @@ _USUAL_MARKS = {sign * value for sign in (-1, 1) for value in (99.9, 99.99, 999,
 }
 UNEVEN = "The spacing in time is uneven; without an even grid, points are compared in their order, as if it were even."
 
+MOST_LABELS = 100
+# A column of words that changes along the series: each series' codes, one a point, and the words that they stand for.
+Marks = tuple[list[np.ndarray], np.ndarray]
+
 
 @dataclass
 class Raw:
@@ -37,6 +41,7 @@ class Raw:
     reading: Reading | None = None  # in full, where the reader had choices to make
     preview: Preview | None = None
     times: Times | None = None
+    marks: dict[str, Marks] = field(default_factory=dict)
     named_as_in_archive: bool = False  # read from a pair of files such as Wine_TRAIN and Wine_TEST
 
     def outline(self) -> str:
@@ -127,6 +132,7 @@ def _settle_empty_series(raw: Raw, reading: Reading) -> None:
     )
     raw.in_test = None if raw.in_test is None else raw.in_test[kept]
     raw.times = raw.times and raw.times.take(kept)
+    raw.marks = {name: ([codes[k] for k in kept], words) for name, (codes, words) in raw.marks.items()}
 
 
 def _refuse_huge(raw: Raw) -> None:

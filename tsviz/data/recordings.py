@@ -7,7 +7,7 @@ import numpy as np
 from tsviz.data import splits
 from tsviz.data.cutting import PEAKS, Cuts, Pieces, at_changes, cuts_of
 from tsviz.data.limits import LIMITS
-from tsviz.data.raw import UNEVEN
+from tsviz.data.raw import MOST_LABELS, UNEVEN
 from tsviz.errors import InputError
 from tsviz.series import Collection, offsets_of, runs
 from tsviz.times import Times
@@ -15,8 +15,6 @@ from tsviz.wording import counted
 
 if TYPE_CHECKING:
     from tsviz.data.dataset import Dataset
-
-_MOST_LABELS = 100
 
 
 def _require_room(values: float, series: float, remedy: str) -> None:
@@ -51,11 +49,14 @@ def on_even_grid(data: "Dataset") -> dict[str, Any]:
     )
     notes = (*(each for each in data.notes if each != UNEVEN), f"{note}.")
     even = times.like(Collection.join([grid[None] for grid in grids]))
-    return {"collection": Collection.join(series), "times": even, "bridged": bridged, "notes": notes}
+    return {"collection": Collection.join(series), "times": even, "bridged": bridged, "marks": {}, "notes": notes}
 
 
 def _label_signal(data: "Dataset", by: int | str) -> tuple["Dataset", list[np.ndarray]] | None:
-    """If `by` names a channel, or one of several series on one clock: the data without it, and its values."""
+    """If `by` names a column of words, a channel or a series: the data without it, and its values."""
+    if isinstance(by, str) and by in data.marks:
+        codes, words = data.marks[by]
+        return data, [words[each[:length]] for each, length in zip(codes, data.collection.lengths, strict=True)]
     if by in data.channels and len(data.channels) > 1:
         labels = list(data.collection.channel(data.channel_index(by)))
         return data.with_channels([each for each in data.channels if each != by]), [each[0] for each in labels]
@@ -99,9 +100,13 @@ def _all_cuts(
     data, signals = signal
     cuts = [at_changes(each) for each in signals]
     values = np.concatenate([each[found.spans[:, 0]] for each, found in zip(signals, cuts, strict=True)])
-    if len(np.unique(values)) > _MOST_LABELS:
-        raise InputError(f"{by} has over {_MOST_LABELS} different values, so it is no label. Cut by something else.")
-    return data, cuts, np.array([f"{value:.12g}" for value in values])
+    if len(np.unique(values)) > MOST_LABELS:
+        raise InputError(f"{by} has over {MOST_LABELS} different values, so it is no label. Cut by something else.")
+    return (
+        data,
+        cuts,
+        np.array([f"{each:.12g}" if isinstance(each, float) else each or "none" for each in values.tolist()]),
+    )
 
 
 def cut(data: "Dataset", by: int | str, step: int | str | None) -> dict[str, Any]:
@@ -132,10 +137,9 @@ def _in_pieces(data: "Dataset", cuts: list[Cuts], labels: np.ndarray | None) -> 
         for k, each in enumerate(cuts)
         for place in places(data.times, np.full(len(each.left_out), k), each.left_out)
     ]:
+        first_few = ", ".join(list(dict.fromkeys(short))[:5])
         more = ", …" if len(set(short)) > 5 else "."
-        notes.append(
-            f"Left out {counted(len(short), 'incomplete piece')}, from {', '.join(list(dict.fromkeys(short))[:5])}{more}"
-        )
+        notes.append(f"Left out {counted(len(short), 'incomplete piece')}, from {first_few}{more}")
     labels = data.labels[sources] if labels is None and data.labels is not None else labels
     return {
         "collection": Collection(
@@ -152,5 +156,6 @@ def _in_pieces(data: "Dataset", cuts: list[Cuts], labels: np.ndarray | None) -> 
         "pieces": pieces,
         "notes": tuple(notes),
         "kept": None,
+        "marks": {},
         "bridged": None,
     }

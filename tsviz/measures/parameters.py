@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from tsviz.engine.sweep import band_limits
 from tsviz.errors import InputError
 from tsviz.measures.units import SPREAD_LIMITS, Scale, Unit
+from tsviz.series import share_for
 
 _MOST_STOPS = 50
 
@@ -84,7 +84,7 @@ class Parameter:
             return list(self.choices)
         if self.share_of_length:
             radii = {math.ceil(each) for each in _round_numbers(1, length)} | {0, length}
-            values = [_share_for(radius, length) for radius in radii]
+            values = [share_for(radius, length) for radius in radii]
         elif self.finest:
             values = [self.slider[0], *_round_numbers(self.finest, self.slider[1]), self.slider[1], *self.grid]
         else:
@@ -97,12 +97,6 @@ def _round_numbers(low: float, high: float) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     digits = (1, 1.5, 2, 3, 5, 7) if len(decades) > 3 else (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
     return [value for decade in decades for each in digits if low <= (value := float(f"{each}e{decade}")) <= high]
-
-
-def _share_for(radius: int, length: int) -> float:
-    """The shortest number that gives this radius."""
-    shares = (math.floor(radius / length * 10**digits + 1e-9) / 10**digits for digits in range(12))
-    return next(share for share in shares if band_limits(length, length, share)[1] == radius)
 
 
 def param(

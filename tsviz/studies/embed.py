@@ -113,7 +113,9 @@ def embed(
 ) -> Embedding:
     """Map a stratified sample of the series under each measure, all maps facing one way."""
     if len(data) < 3:
-        raise InputError(f"A map needs at least 3 series, and {data.name} has {len(data)}. Add more series.")
+        raise InputError(
+            f"A map needs at least 3 series, and {data.name} has {len(data)}. Cut it into pieces, or add more series."
+        )
     if min(sample, len(data)) > LARGEST_SAMPLE:
         raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series. Lower sample.")
     named, members = labelled(measures), stratified_sample(data.labels, len(data), sample, seed)

@@ -33,25 +33,27 @@ class Lag(Result):
         return self.alignments[name].lag / self.unit[1]
 
     def rows(self) -> list[Row]:
-        rows = []
+        """Each point counts by how much x changes there, since along a flat stretch any lag fits."""
+        rows, changes = [], np.abs(np.diff(self.pair.x, prepend=self.pair.x[0]))
         for name, each in self.alignments.items():
-            known = (lags := self.lags(name))[np.isfinite(lags)]
-            low, middle, high = np.quantile(known, (0.25, 0.5, 0.75)).tolist() if len(known) else [np.nan] * 3
-            summary = {"median lag": middle, "lower quartile": low, "upper quartile": high, "unit": self.unit[0]}
+            known = np.isfinite(lags := self.lags(name))
+            weights, quartiles = changes[known] if changes[known].any() else None, [np.nan] * 3
+            if known.any():
+                quartiles = np.quantile(lags[known], (0.5, 0.25, 0.75), method="inverted_cdf", weights=weights).tolist()
+            row = {
+                "measure": name,
+                **dict(zip(("median lag", "lower quartile", "upper quartile"), quartiles, strict=True)),
+            }
             rows.append(
-                {
-                    "measure": name,
-                    **summary,
-                    "distance per step": each.distance_per_step,
-                    "share of x": len(known) / len(lags),
-                }
+                row
+                | {"unit": self.unit[0], "distance per step": each.distance_per_step, "share of x": float(known.mean())}
             )
         return rows
 
     def sentence(self) -> str:
         x, y = map(self.pair.data.describe, self.pair.indices)
         medians = listed([f"{brief(row['median lag'])} under {row['measure']}" for row in self.rows()])
-        return f"The median lag of {y} behind {x}, in {self.unit[0]}, is {medians}. Below 0, it is ahead."
+        return f"Where {x} changes, the median lag of {y} behind it, in {self.unit[0]}, is {medians}."
 
 
 @study("lag")

@@ -9,11 +9,17 @@ from tsviz.classifiers import Classifier, Model, Vote
 from tsviz.classifiers.explanations import Explanation
 from tsviz.classifiers.model_files import ENDING, HOLDS_SERIES, model_bytes
 from tsviz.classifiers.preparation import KEPT_STEPS
+from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.measures import labelled, plugins
 from tsviz.studies.estimates import seconds_to_classify
 from tsviz.ui import runs, shelves, show, state, text
 from tsviz.ui.sidebar import Choices
+
+
+def data_to_fit(choices: Choices) -> Dataset:
+    """Without the sidebar's noise and sample."""
+    return choices.prepared_by([step for step in choices.steps if step[0] in (*KEPT_STEPS, "with_channels")])
 
 
 def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple[Model, bool]:
@@ -22,7 +28,7 @@ def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple
     names = dict(zip(methods, labelled(list(methods.values())), strict=True))
     method = methods[state.select("Model", "model", list(methods), format_func=names.get, width=260)]
     both = state.toggle("Learn from the test split too", "both-splits", help="Best for new data, but leaves no test")
-    data = choices.prepared_by([step for step in choices.steps if step[0] in (*KEPT_STEPS, "with_channels")])
+    data = data_to_fit(choices)
     classifier = classifiers.as_classifier(method)
     classifier = classifier.with_neighbours(k) or classifier
     recent, key = shelves.recent("models", 1), (data, classifier.spec, both, plugins.loaded_sources())

@@ -10,7 +10,7 @@ import pandas as pd
 from tsviz.data.limits import require_within
 from tsviz.data.options import Reading
 from tsviz.data.questions import Answer, Question
-from tsviz.data.raw import UNEVEN, Raw
+from tsviz.data.raw import MOST_LABELS, UNEVEN, Marks, Raw
 from tsviz.data.readers.tables.plans import Plan, changes, class_codes, series_of, unsteady_rows
 from tsviz.data.readers.tables.times import Moments, read_times
 from tsviz.errors import InputError
@@ -161,8 +161,9 @@ def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
 
 def _columns(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
     table, names = plan.table, [plan.table.names[k] for k in plan.values]
-    values, _, _, times = _in_time_order(plan, reading, series_of(table, ()), notes)
+    values, _, _, times, rows = _in_time_order(plan, reading, series_of(table, ()), notes)
     raw = Raw(Collection.of_block(values[:, None]), lambda index: f"The series in {names[index]}")
+    raw.marks = _marks(plan, [rows] * len(values))
     raw.times = times and times.take(np.zeros(len(values), np.intp))
     repeated = len(set(names)) < len(names)
     if table.classes or repeated:
@@ -187,15 +188,25 @@ def _long(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
         if len(rows := unsteady_rows(class_codes(table, k), series)):
             answers = [Answer("It also tells series apart", dataclasses.replace(plan, id=(*plan.id, k)).options())]
             raise Question(f"{table.row(rows[0])} has another {table.names[k]} than the rest of its series.", answers)
-    values, of_point, channels, times = _in_time_order(plan, reading, series, notes)
+    values, of_point, channels, times, point_rows = _in_time_order(plan, reading, series, notes)
     rows = _typical_rows(plan, series)
     raw = Raw(
         Collection(values, offsets_of(np.bincount(of_point))),
         lambda index: f"The series with {table.row(rows[index]).lower()}",
     )
+    raw.marks = {} if plan.channel else _marks(plan, np.split(point_rows, raw.series.offsets[1:-1]))
     raw.channels = channels if table.has_header else ()
     raw.times = times and dataclasses.replace(times, starts=raw.series.offsets[:-1])
     return _described(raw, plan, rows)
+
+
+def _marks(plan: Plan, rows: list[np.ndarray]) -> dict[str, Marks]:
+    """The columns of a few words that were left out, since a recording can be cut where one changes."""
+    columns = {plan.table.names[k]: plan.table.columns[k] for k in plan.skip}
+    worded = {
+        name: each.words for name, each in columns.items() if each.kind == "text" and each.distinct <= MOST_LABELS
+    }
+    return {name: ([codes[each] for each in rows], words) for name, (codes, words) in worded.items()}
 
 
 def _typical_rows(plan: Plan, series: np.ndarray) -> np.ndarray:
@@ -216,8 +227,8 @@ def _typical_rows(plan: Plan, series: np.ndarray) -> np.ndarray:
 
 def _in_time_order(
     plan: Plan, reading: Reading, series: np.ndarray, notes: list[str]
-) -> tuple[np.ndarray, np.ndarray, list[str], Times | None]:
-    """The values as (channels, points) by series and time, each point's series, the channels' names, and the times."""
+) -> tuple[np.ndarray, np.ndarray, list[str], Times | None, np.ndarray]:
+    """The values as (channels, points) by series and time, and then the series, channels, times and table rows."""
     table, values = plan.table, _values(plan, plan.values, notes)
     channel = series_of(table, plan.channel, exact=True)
     track = series.astype(np.int64) * (channel.max() + 1) + channel if plan.channel else series
@@ -250,13 +261,20 @@ def _in_time_order(
         kept = np.r_[True, ~twice]
         values = pd.DataFrame(values.T).groupby(np.cumsum(kept)).agg(reading.repeated).to_numpy().T
         series, channel, times = series[kept], channel[kept], times[kept]
+        order = order[kept]
         notes.append(
             f"At repeated times the {reading.repeated} was taken, which left out {counted(twice.sum(), 'row')}."
         )
     if read.kind and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
         notes.append(UNEVEN)
     if not plan.channel:
-        return np.ascontiguousarray(values), series, [table.names[k] for k in plan.values], _kept(plan, read, times)
+        return (
+            np.ascontiguousarray(values),
+            series,
+            [table.names[k] for k in plan.values],
+            _kept(plan, read, times),
+            order,
+        )
     if len(values) > 1:
         raise InputError("With a column that names the channel, only one column can hold values. Skip the others.")
     moments, distinct = pd.factorize(times, sort=True)
@@ -268,7 +286,7 @@ def _in_time_order(
         table.columns[plan.channel[0]].words[1][:-1].tolist(),
         np.divmod(points, moments.max() + 1),
     )
-    return wide, series, names, _kept(plan, read, distinct[moment])
+    return wide, series, names, _kept(plan, read, distinct[moment]), order
 
 
 def _kept(plan: Plan, read: Moments, order: np.ndarray) -> Times | None:

@@ -73,7 +73,7 @@ def _times_of(table: Table, place: int, series: np.ndarray) -> Moments:
         readings, missing = [Moments(column.numbers, "number")], np.isnan(column.numbers)
     elif pa.types.is_timestamp(column.cells.type) or pa.types.is_duration(column.cells.type):
         index, missing = pd.Index(column.cells.to_pandas()), column.cells.is_null().to_numpy()
-        readings = [_moments(index, slice(None), index[0])]
+        readings = [_moments(index, slice(None), table.text(place, np.zeros(1, np.intp))[0])]
     else:
         codes, texts = column.words
         parsed = list(_readings(pd.Index(texts[:-1]).astype(str).str.replace(" Q", "Q"), column.reading.dates))

@@ -88,13 +88,11 @@ class _Finder:
     def _paths(self, earliest: int, stop: int, cost: float) -> list[Alignment] | None:
         """One for each side. None if only a stretch that starts before `earliest` costs so little."""
         reach = self._reach
-        while True:
-            paths = [self._measure.stretch_to(*side, max(earliest, stop - reach), stop) for side in self._sides]
-            if sum(each.distance for each in paths) <= cost * _SAME_COST:
-                return paths
-            if stop - reach <= earliest:
+        while self._costs(start := max(earliest, stop - reach), stop)[-1] > cost * _SAME_COST:
+            if start == earliest:
                 return None
-            reach *= 4
+            reach *= 2
+        return [self._measure.stretch_to(*side, start, stop) for side in self._sides]
 
     def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
         """Each is the best stretch that lies wholly in what the earlier ones, and the `barred` stretch, have left."""
@@ -104,7 +102,7 @@ class _Finder:
             earliest = max(border for border in borders if border <= last)
             if (paths := self._paths(earliest, last + 1, costs[last])) is None:
                 # Its stretch ran into an earlier match, so the costs after that one are found again.
-                stale = costs[earliest : last + 1 + self._reach]
+                stale = costs[earliest : last + max(self._reach, 3 * (last - earliest))]
                 np.maximum(stale, self._costs(earliest, earliest + len(stale)), out=stale)
                 continue
             first = min(int(each.path[0, 1]) for each in paths)

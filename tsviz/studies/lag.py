@@ -1,6 +1,7 @@
 """How far one recording is behind another, over time."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
@@ -21,13 +22,13 @@ class Lag(Result):
     free_ends: bool
     alignments: dict[str, Alignment]  # whose times, if there are any, are plain numbers
 
-    @property
+    @cached_property
     def unit(self) -> tuple[str, float]:
-        """In which lags are given, and its size."""
-        times, lags = self.pair.data.times, np.abs([each.lag for each in self.alignments.values()])
-        if times is None:
+        """In which lags are given, and its size. It suits the measure that finds the smallest."""
+        if (times := self.pair.data.times) is None:
             return "points", 1.0
-        return times.unit_for(max(float(np.median(np.nan_to_num(lags))), 3 * times.step(self.pair.data.collection)))
+        least = min(float(np.median(np.abs(np.nan_to_num(each.lag)))) for each in self.alignments.values())
+        return times.unit_for(max(least, 3 * times.step(self.pair.data.collection)))
 
     def lags(self, name: str) -> np.ndarray:
         return self.alignments[name].lag / self.unit[1]

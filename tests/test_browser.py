@@ -76,7 +76,7 @@ def test_labels_are_shown_as_typed(visit, tmp_path):
     page = visit("Dataset")
     upload(page, write_rows(tmp_path / "odd.csv", *waves(12, classes=HOSTILE)))
     for label in HOSTILE:
-        expect(page.locator(".annotation-text", has_text=f"Class {label}")).to_have_count(1)
+        expect(page.locator(".annotation-text", has_text=f"Class {label}")).to_have_count(2)  # series and shape
     page = visit("Dataset")
     upload(page, write_rows(tmp_path / "odd.csv", *waves(2, classes=["![](x) $a_$", "<b>x</b> :red[y] :smile:"])))
     expect(page.get_by_text("odd has 2 series")).to_be_visible()

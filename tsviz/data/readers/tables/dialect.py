@@ -90,13 +90,18 @@ def _ends(cells: list[str]) -> list[str]:
     return cells if len(cells) <= _SAMPLE_CELLS else cells[: _SAMPLE_CELLS - 4] + cells[-4:]
 
 
+def _is_whole_value(cell: str) -> bool:
+    """A number, or a date or time with nothing after it."""
+    return is_number(cell) or bool(re.fullmatch(STAMP, cell) and not re.search(r"[\t;|]|,(?! )| [-\d.]+$", cell))
+
+
 def _separator(lines: list[str]) -> str:
-    """The one that puts the most digits into numbers. Comma and space, which also occur in cells, lose ties."""
+    """The one that puts the most digits into numbers and dates. Comma and space also occur in cells, so lose ties."""
     starts = [line[:1000] for line in lines[-20:]]
 
     def digits(mark: str) -> int:
         rows = [line.split(" ") for line in starts] if mark == " " else split_lines(starts, mark)
-        return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if is_number(cell))
+        return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if _is_whole_value(cell))
 
     found = max([mark for mark in SEPARATORS.values() if any(mark in line for line in starts)] or "\t", key=digits)
     pairs = [k for k, line in enumerate(lines) if re.fullmatch(r"-?\d+,\d+|-?\d+", line)]

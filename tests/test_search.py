@@ -91,3 +91,11 @@ def test_a_study_leaves_out_the_querys_own_place_and_gives_its_matches_as_a_data
     result = tsviz.studies.recurrences([values], ["dtw"], stretch=(100, 130), k=1)
     assert [(row["start"], row["end"]) for row in result.rows()] == [(700, 730)]
     assert result.as_dataset().series.tolist() == [beat.tolist()]
+
+
+@pytest.mark.parametrize("key", ["shapedtw", "mpdtw"])
+def test_a_points_features_do_not_depend_on_where_in_a_long_recording_it_is(key, random):
+    recording, measure = random.normal(size=(2, 20_000)).cumsum(axis=1), tsviz.measures.as_measure(key)
+    whole, part = measure.free_features(recording), measure.free_features(recording[:, 16_000:17_000].copy())
+    for of_whole, of_part in zip(whole[:2], part[:2], strict=True):
+        np.testing.assert_array_equal(of_whole[:, 16_100:16_900], of_part[:, 100:900])

@@ -31,7 +31,7 @@ def _tiles(dtype: Any, rows: int, width: int, solo_rows: int, tall_rows: int) ->
 
 
 TILES = {
-    "float64": _tiles(np.float64, 4, 16, 32, 4) if AVX512 else _tiles(np.float64, 4, 4, 16, 4),
+    "float64": _tiles(np.float64, 4, 16, 32, 4) if AVX512 else _tiles(np.float64, 4, 4, 32, 4),
     "float32": _tiles(np.float32, 8, 16, 64, 8) if AVX512 else _tiles(np.float32, 4, 8, 32, 8),
 }
 WIDE, SOLO, _ = TILES["float64"]

@@ -10,6 +10,7 @@ from tsviz.series import Collection, offsets_of, runs
 
 HOG_BINS = 8
 _SEGMENT = 5
+_WINDOWS_AT_ONCE = 8192
 
 
 def over_windows(
@@ -24,7 +25,21 @@ def over_windows(
     repeats[series.offsets[:-1]] += before
     repeats[series.offsets[1:] - 1] += length - 1 - before
     kept = runs(offsets_of(series.lengths + length - 1)[:-1], series.lengths)
-    return np.concatenate([describe(np.repeat(channel, repeats)).take(kept, axis=1) for channel in series.values])
+    padded = np.repeat(series.values, repeats, axis=1)
+
+    def of(windows: np.ndarray) -> np.ndarray:
+        covered = padded[:, windows[0] : windows[-1] + length]
+        return np.concatenate([describe(channel).take(windows - windows[0], axis=1) for channel in covered])
+
+    # Part by part, so that a descriptor's many passes stay in the processor's cache.
+    first_part = of(kept[:_WINDOWS_AT_ONCE])
+    if len(kept) <= _WINDOWS_AT_ONCE:
+        return first_part
+    described = np.empty((len(first_part), len(kept)), first_part.dtype)
+    described[:, :_WINDOWS_AT_ONCE] = first_part
+    for start in range(_WINDOWS_AT_ONCE, len(kept), _WINDOWS_AT_ONCE):
+        described[:, start : start + _WINDOWS_AT_ONCE] = of(kept[start : start + _WINDOWS_AT_ONCE])
+    return described
 
 
 def local_patterns(series: Collection, epsilon: float, length: int) -> np.ndarray:

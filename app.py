@@ -61,11 +61,9 @@ def side_by_side(choices: sidebar.Choices) -> None:
 def lag(choices: sidebar.Choices) -> None:
     data, measures = choices.data, choices.measures
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        pair, free_ends = pickers.pair(choices), option(studies.lag, "free_ends")
-        hint = "In points, or as a duration such as 2h. It replaces each measure's window here."
-        if reach := state.text("Greatest lag", "reach", placeholder="No limit", help=hint, width=130):
-            measures = [each.replace(window=data.window(reach)) if each.elastic else each for each in measures]
-    run = runs.of_pairs(studies.lag, data, measures=measures, pair=pair, free_ends=free_ends, channel=choices.channel)
+        pair = pickers.pair(choices)
+        given = {name: option(studies.lag, name) for name in ("free_ends", "greatest_lag")}
+    run = runs.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
     x, y = run.result.pair.x, run.result.pair.y
     if abs(x.mean() - y.mean()) > min(x.std(), y.std()) and "normalise" not in state.view():
         st.warning("The two lie at different levels, so their values cannot be matched as they are.")
@@ -90,4 +88,5 @@ VIEWS = {"Side by side": side_by_side, "Lag": lag, "Known truth": known_truth}
 with page(
     "Align", "Which points of one series each measure matches with which points of another.", list(VIEWS)
 ) as chosen:
-    VIEWS[chosen.view](chosen)
+    if chosen.view == "Known truth" or not chosen.is_lone_recording:
+        VIEWS[chosen.view](chosen)

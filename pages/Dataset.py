@@ -1,7 +1,6 @@
 import streamlit as st
 
 from tsviz import figures, studies
-from tsviz.data.cutting import proposed_cut
 from tsviz.figures.overview import CLASSES_A_FIGURE
 from tsviz.figures.recording import clock_of
 from tsviz.studies.estimates import seconds_to_average
@@ -20,8 +19,8 @@ def recording(run: runs.Run[Overview]) -> None:
     with st.container(horizontal=True):
         if "cut" in state.view():
             st.button("Undo the cut", on_click=state.forget, args=(("cut", "step").__contains__,))
-        elif not data.pieces and (proposal := proposed_cut(series, times)):
-            st.button(f"Cut into {proposal[1]}", type="primary", on_click=state.put, kwargs={"cut": proposal[0]})
+        elif not data.pieces:
+            pickers.cut_button(data)
         if data.times and not data.times.is_even(data.collection):
             st.button("Use an even grid", on_click=state.put, kwargs={"even": True})
         zoom = pickers.zoom(int(series.lengths[0]))
@@ -52,7 +51,7 @@ def overview(choices: sidebar.Choices) -> None:
             show.figure(shapes, figures.class_shapes, first=first, channel=choices.channel)
 
 
-with page("Dataset", "What the data holds and how it was read; or bring your own.") as chosen:
+with page("Dataset", "What the data holds and how it was read; or bring your own.", compares_series=False) as chosen:
     uploads.uploader()
     own = sources.own(sources.chosen_name())
     if own is None:

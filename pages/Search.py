@@ -2,6 +2,7 @@ import streamlit as st
 
 from tsviz import InputError, figures, studies
 from tsviz.compute.tiling import CELLS_A_SECOND
+from tsviz.data.archive import EXAMPLE_RECORDING
 from tsviz.figures.recording import clock_of
 from tsviz.measures.elastic import Elastic
 from tsviz.studies.recurrences import Recurrences, default_stretch
@@ -73,5 +74,7 @@ def search(choices: sidebar.Choices) -> None:
         show_matches(choices, run)
 
 
-with page("Search", "Drag over a stretch of a recording, and see where it recurs at any speed.") as chosen:
+PURPOSE = "Drag over a stretch of a recording, and see where it recurs at any speed."
+
+with page("Search", PURPOSE, example=EXAMPLE_RECORDING, compares_series=False) as chosen:
     search(chosen)

@@ -171,3 +171,49 @@ def test_a_spike_among_millions_of_points_is_drawn():
     assert trace.x[trace.y.argmax()] == 1_234_567
     with pytest.raises(tsviz.InputError, match="cut it"):
         tsviz.embed([values] * 3, "dtw")
+
+
+def test_a_window_is_a_share_a_number_of_points_or_a_duration(random):
+    data = tsviz.load(pd.DataFrame(random.normal(size=(100, 2)), pd.date_range("2024", periods=100, freq="10min")))
+    compared = tsviz.studies.compare(data, ["dtw:window=2h", "msm:window=7,c=2", "erp:window=1", "adtw:window=0.3"])
+    assert [each.window for each in compared.measures.values()] == [0.12, 0.07, 1, 0.3]
+    assert tsviz.studies.lag(data, ["dtw"], greatest_lag="30min").measures.popitem()[1].window == 0.03
+
+
+def test_a_model_that_was_cut_by_a_label_channel_takes_recordings_with_and_without_it(random):
+    state = np.repeat(np.arange(12) % 2, 20)
+    recording = np.array([state * 5 + random.normal(size=240) / 9, random.normal(size=240) / 9, state])[None]
+    model = tsviz.fit(tsviz.load(recording).cut("channel 2"), "dtw")
+    assert model.predict(recording).tolist() == ["0", "1"] * 6
+    assert model.predict(recording[:, :2, 20:40]).tolist() == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.ts", "@timeStamps true\n@classLabel false\n@data\n(2024-01-15,1),(2024-02-15,2),(2024-03-15,4)"),
+        (
+            "a.tsf",
+            "@attribute n string\n@attribute start_timestamp date\n"
+            "@frequency monthly\n@data\nT:2024-01-15 00-00-00:1,2,4",
+        ),
+    ],
+)
+def test_tagged_files_keep_their_times(name, text, tmp_path):
+    (tmp_path / name).write_text(text)
+    data = tsviz.load(tmp_path / name)
+    assert [data.moment(0, point) for point in range(3)] == ["2024-01-15", "2024-02-15", "2024-03-15"]
+
+
+def test_a_bundled_recording_loads_by_name():
+    assert tsviz.load("InternalBleeding").series.shape == (1, 7501)
+
+
+@pytest.mark.parametrize("written", ["%d %b %Y %H:%M:%S", "%b %d %Y %H:%M", "%d %B %Y %I:%M %p"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_spaces_in_dates_do_not_separate_columns(written, separator, tmp_path):
+    stamps = pd.date_range("2014-07-01", periods=60, freq="30min", name="timestamp")
+    pd.Series(np.arange(60) % 7, stamps, name="value").to_csv(tmp_path / "a.csv", sep=separator, date_format=written)
+    data = tsviz.load(tmp_path / "a.csv")
+    assert data.series.tolist() == [(np.arange(60) % 7).tolist()]
+    assert data.moment(0, 3) == "2014-07-01 01:30"

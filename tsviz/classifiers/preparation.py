@@ -9,8 +9,10 @@ import numpy as np
 
 from tsviz.conversion import checked_collection, frame_layout, is_frame, unpack
 from tsviz.data import Dataset, load
+from tsviz.data.cutting import names_a_column
 from tsviz.data.loading import as_dataset, plain_channel_names
 from tsviz.data.readers.sources import is_files
+from tsviz.data.recordings import label_column
 from tsviz.errors import InputError
 from tsviz.wording import counted, listed
 
@@ -62,13 +64,21 @@ class Preparation:
 
     def applied_to(self, data: Dataset, channels: int) -> Dataset:
         """Steps that the data has already been through are not taken again."""
-        data, done = self._with_channels(data, channels), Preparation.of(data).steps
+        done = Preparation.of(data).steps
         if done != self.steps[: len(done)]:
             raise InputError(
                 f"{data.name} was cut, resampled or normalised in another way than the model's training series. "
                 "Give it as it was loaded: the model prepares it."
             )
-        return data.replay(self.steps[len(done) :])
+        steps = self.steps[len(done) :]
+        for place, (name, arguments) in enumerate(steps):
+            if name == "cut" and names_a_column(arguments["by"]):
+                # The column marks the cuts, so it must still be there. Series that come without it are labelled whole.
+                data = data.replay(steps[:place])
+                data = data.cut(**arguments) if label_column(data, arguments["by"]) else data
+                steps = steps[place + 1 :]
+                break
+        return self._with_channels(data, channels).replay(steps)
 
     def _with_channels(self, data: Dataset, count: int) -> Dataset:
         given, wanted = [name.casefold() for name in data.channels], [name.casefold() for name in self.channels]

@@ -61,5 +61,6 @@ def fit(data: Any, method: Any, k: int = 1, *, both_splits: bool = False, progre
 
     With `both_splits` it learns from every series, which suits a model for new data but leaves none to test it on.
     """
-    (classifier,) = with_neighbours([method], k)
-    return classifier.learn(Training.of(as_dataset(data), both_splits=both_splits), progress)
+    data = as_dataset(data)
+    (classifier,) = with_neighbours([data.with_window_as_share(method)], k)
+    return classifier.learn(Training.of(data, both_splits=both_splits), progress)

@@ -14,6 +14,14 @@ from platformdirs import user_cache_path
 from tsviz.errors import unknown
 
 _REGRESSION_SETS = ("CardanoSentiment", "Covid3Month")
+EXAMPLE_RECORDING = "InternalBleeding"  # a pig's arterial blood pressure, from the UCR anomaly archive
+# Long recordings that aeon bundles: each one's file, and how that is read.
+_RECORDINGS = {
+    EXAMPLE_RECORDING: (
+        "KDD-TSAD_135/135_UCR_Anomaly_InternalBleeding16_TEST.csv",
+        {"layout": "columns", "skip": ["timestamp", "is_anomaly"]},
+    )
+}
 
 
 def _aeon_datasets() -> Path:
@@ -39,6 +47,11 @@ def _bundled() -> dict[str, Path]:
     return {folder.name: folder for folder in folders if folder.name not in _REGRESSION_SETS}
 
 
+def recordings() -> dict[str, tuple[Path, dict[str, Any]]]:
+    """Each bundled recording's file, and the options that it is read with."""
+    return {name: (_aeon_datasets() / "data" / file, options) for name, (file, options) in _RECORDINGS.items()}
+
+
 def downloads_folder() -> Path:
     return Path(os.environ.get("TSVIZ_CACHE_DIR") or user_cache_path("tsviz")) / "datasets"
 
@@ -57,7 +70,7 @@ def on_disk() -> dict[str, Path]:
 
 def names() -> list[str]:
     """Those on disk, then the rest of the archive."""
-    return list(dict.fromkeys([*on_disk(), *sorted(ucr_names(), key=str.casefold)]))
+    return list(dict.fromkeys([*on_disk(), *recordings(), *sorted(ucr_names(), key=str.casefold)]))
 
 
 def is_name(text: str) -> bool:
@@ -73,6 +86,8 @@ def fetch(name: str, status: Callable[[int], object] | None = None) -> tuple[str
         raise unknown("file or dataset", name, known)
     if folder := on_disk().get(name):
         return name, folder
+    if name in recordings():
+        return name, recordings()[name][0].parent
     from tsviz.data.zenodo import fetch_dataset  # late, as it brings the HTTP library
 
     return name, fetch_dataset(name, aeon_tables()["tsc_zenodo"][name], downloads_folder(), status or (lambda _: None))

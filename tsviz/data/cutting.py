@@ -135,6 +135,11 @@ def at_changes(labels: np.ndarray) -> Cuts:
     return Cuts(np.column_stack((edges[:-1], edges[1:])), edges[:0])
 
 
+def names_a_column(by: int | str) -> bool:
+    """Whether what to cut by is none of a length, a duration and the peaks."""
+    return not (by == PEAKS or str(by).strip().isdecimal() or parse_duration(str(by)))
+
+
 def cuts_of(
     series: Collection, times: Times | None, index: int, by: int | str, step: int | str | None, gaps: np.ndarray
 ) -> Cuts:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +20,7 @@ from tsviz.data.raw import Marks
 from tsviz.errors import InputError, require_whole, unknown
 from tsviz.kinship import relatives_among, spans_of
 from tsviz.series import MAX_POINTS, Collection, digest_of, share_for
-from tsviz.times import Times, points_in
+from tsviz.times import Times, points_in, seconds_of
 
 STEPS = (
     "with_channels",
@@ -278,6 +279,15 @@ class Dataset:
         """A measure's `window` for so many points of the longest series, or for a duration such as "2h"."""
         longest = int(self.collection.lengths.max())
         return share_for(min(longest, points_in(reach, self.times, self.collection)), longest)
+
+    def with_window_as_share(self, method: Any) -> Any:
+        """A method's text such as "dtw:window=2h" or "dtw:window=12", with that length as a share of these series'."""
+
+        def as_share(found: re.Match[str]) -> str:
+            is_length = seconds_of(found[1]) or (found[1].isdecimal() and int(found[1]) > 1)
+            return f"window={self.window(found[1])}" if is_length else found[0]
+
+        return re.sub(r"\bwindow *= *([^,]+)", as_share, method) if isinstance(method, str) else method
 
     def times_of(self, index: int) -> np.ndarray | None:
         """Of each point of one series: NumPy's dates or durations, or the file's own numbers."""

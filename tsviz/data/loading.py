@@ -87,7 +87,8 @@ def load(
 def load_named(name: str, status: Callable[[int], object] | None = None) -> Dataset:
     """A dataset of the catalogue, downloaded if need be. Unlike `load`, this never takes a name for a path."""
     name, folder = archive.fetch(name, status)
-    raw = bundles.read(Path(folder), Reading(), None)
+    path, options = (folder, {}) if name in archive.on_disk() else archive.recordings().get(name, (folder, {}))
+    raw = bundles.read(Path(path), Reading.of(options), None)
     data = _dataset(name, raw, {"source": name}, 0.3, 0)
     return _as_the_archives(data) if raw.named_as_in_archive else data
 

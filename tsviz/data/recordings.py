@@ -52,7 +52,7 @@ def on_even_grid(data: "Dataset") -> dict[str, Any]:
     return {"collection": Collection.join(series), "times": even, "bridged": bridged, "marks": {}, "notes": notes}
 
 
-def _label_signal(data: "Dataset", by: int | str) -> tuple["Dataset", list[np.ndarray]] | None:
+def label_column(data: "Dataset", by: int | str) -> tuple["Dataset", list[np.ndarray]] | None:
     """If `by` names a column of words, a channel or a series: the data without it, and its values."""
     if isinstance(by, str) and by in data.marks:
         codes, words = data.marks[by]
@@ -88,7 +88,7 @@ def _all_cuts(
     data: "Dataset", by: int | str, step: int | str | None
 ) -> tuple["Dataset", list[Cuts], np.ndarray | None]:
     """The data to cut, each recording's cuts, and the pieces' classes if they come from a label column."""
-    signal = _label_signal(data, by)
+    signal = label_column(data, by)
     if step is not None and (signal or by == PEAKS):
         raise InputError("A step goes with pieces of one length. Leave it out.")
     if not signal:

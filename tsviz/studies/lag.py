@@ -64,10 +64,16 @@ def lag(
     pair: PairOption = None,
     free_ends: Annotated[bool, Option("Free ends", "For recordings that only partly overlap")] = False,
     channel: int | str = 0,
+    greatest_lag: Annotated[
+        str,
+        Option("Greatest lag", "In points, or a duration such as 2h. It replaces the windows", address="reach"),
+    ] = "",
     *,
     progress: Progress = None,
 ) -> Lag:
     """The signed lag of the second series behind the first, in the data's own time."""
+    if greatest_lag:
+        measures = [each.replace(window=data.window(greatest_lag)) if each.elastic else each for each in measures]
     chosen, named, alignments = Pair.of(data, pair, channel), labelled(measures), {}
     x, y = (data.collection[index] for index in chosen.indices)
     times = data.times and tuple(data.times.of(data.collection, index) for index in chosen.indices)

@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from numbers import Real
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
@@ -50,23 +50,25 @@ class Settled:
     settle: Callable[[Any, Any], Any]
 
 
-def _on(data: Any, method: Any) -> Any:
-    """Under several datasets, a scaled measure waits for each."""
-    scalable = isinstance(method, Scaled) and isinstance(data, Dataset)
-    return method.on(data.collection.take(data.train)) if scalable else method
+def _suited(convert: Callable[[Any], Any], given: Any, data: Any) -> Any:
+    """A method for this data. Under several datasets, a scaled measure waits for each."""
+    if not isinstance(data, Dataset):
+        return convert(given)
+    method = convert(data.with_window_as_share(given))
+    return method.on(data.collection.take(data.train)) if isinstance(method, Scaled) else method
 
 
 def _each(convert: Callable[[Any], Any]) -> Settled:
     return Settled(
         lambda given, data: [
-            _on(data, convert(each)) for each in (given if isinstance(given, list | tuple) else [given])
+            _suited(convert, each, data) for each in (given if isinstance(given, list | tuple) else [given])
         ]
     )
 
 
-OneMeasure = Annotated[Any, Settled(lambda given, data: _on(data, as_measure_or_scaled(given)))]
-OptionalMeasure = Annotated[Any, Settled(lambda given, data: given and _on(data, as_measure_or_scaled(given)))]
-OneMethod = Annotated[Any, Settled(lambda given, data: _on(data, as_method(given)))]
+OneMeasure = Annotated[Any, Settled(partial(_suited, as_measure_or_scaled))]
+OptionalMeasure = Annotated[Any, Settled(lambda given, data: given and _suited(as_measure_or_scaled, given, data))]
+OneMethod = Annotated[Any, Settled(partial(_suited, as_method))]
 Measures = Annotated[Any, _each(as_measure_or_scaled)]
 Methods = Annotated[Any, _each(as_method)]
 Seed = Annotated[int, Option("Seed")]

@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from tsviz.data import Dataset
 from tsviz.data.dataset import NoClasses
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
 from tsviz.studies import warm_up
-from tsviz.ui import browser, sidebar, sources, state, text, visitor
+from tsviz.ui import browser, pickers, sidebar, sources, state, text, visitor
 
 _COMPILING = "Compiling for this processor. This takes a few seconds, once; later starts skip it."
 MENU = {
@@ -71,21 +72,39 @@ def frame(title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple
     state.write_url()
 
 
+def _offer_to_cut(recording: Dataset) -> None:
+    st.info("This is one series, and this page compares several. Cut it into pieces, or search it.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pickers.cut_button(recording)
+        link_to("Dataset", "See the recording, and other ways to cut it")
+        link_to("Search", "Search it")
+
+
 @contextmanager
-def page(title: str, purpose: str, views: Sequence[str] = (), noise: bool = True) -> Iterator[sidebar.Choices]:
+def page(
+    title: str,
+    purpose: str,
+    views: Sequence[str] = (),
+    noise: bool = True,
+    example: str = sources.USUAL_EXAMPLE,
+    compares_series: bool = True,
+) -> Iterator[sidebar.Choices]:
     """Wraps a page's whole body. `purpose` says in one sentence what the page shows; `views` are its tabs.
 
-    A page that adds noise itself turns `noise` off, and the sidebar then has no control for it.
+    A page that adds noise itself turns `noise` off, and the sidebar then has no control for it. `example` is
+    shown until a dataset is chosen. One that `compares_series` offers to cut a lone recording into some.
     """
     with frame(title, purpose, views) as (notice, view):
         try:
-            choices = sidebar.draw(notice, view, noise)
+            choices = sidebar.draw(notice, view, noise, example)
         except InputError as error:
             text.refuse(error)
             st.stop()
         state.write_url()
         if warm_up.first_screen_is_compiling():  # the page may wait for a kernel without compiling it itself
             notice.info(_COMPILING)
+        if compares_series and choices.is_lone_recording:
+            _offer_to_cut(choices.clean)
         yield choices
 
 

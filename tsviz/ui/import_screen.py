@@ -11,6 +11,8 @@ from tsviz.figures.overview import class_name
 from tsviz.figures.pairs import TIME, draw_many
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.theme import Style, class_style, shortened
+from tsviz.figures.time_axes import speak_in_time
+from tsviz.studies.overview import Overview
 from tsviz.ui import browser, reading_controls, shelves, show, text
 from tsviz.ui.shelves import OwnData
 from tsviz.wording import counted
@@ -34,7 +36,7 @@ def _sketch(data: Dataset, height: int, most_channels: int, legend: bool) -> go.
             series = [data.collection[index][channel] for index in drawn[colours == colour]]
             style = Style(class_style(colour).colour)
             draw_many(panel, series, class_name(data, colour), style, 1.3, legend=legend)
-    return sheet.figure()
+    return speak_in_time(sheet, Overview(data, 0)).figure()
 
 
 def _answer_sketch(own: OwnData, answer: Answer) -> go.Figure | InputError:

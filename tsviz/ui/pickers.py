@@ -9,6 +9,7 @@ import streamlit as st
 
 from tsviz.classifiers import Classifier, as_classifier, offered
 from tsviz.data import Dataset
+from tsviz.data.cutting import proposed_cut
 from tsviz.data.limits import LIMITS
 from tsviz.measures import Measure, label
 from tsviz.studies.pairs import default_pair, nearest_other
@@ -74,6 +75,13 @@ def first_of_page(title: str, name: str, count: int, per_page: int, describe: Ca
     """Where a figure starts, if not everything fits in it."""
     starts = range(0, min(count, _MOST_LISTED * per_page), per_page)
     return state.select(title, name, starts, format_func=describe, width=200) if len(starts) > 1 else 0
+
+
+def cut_button(recordings: Dataset) -> None:
+    """Offers to cut by the period, if there is one."""
+    if proposal := proposed_cut(recordings.collection, recordings.times):
+        by, pieces = proposal
+        st.button(f"Cut into {pieces}", type="primary", on_click=state.put, kwargs={"cut": by})
 
 
 def zoom(most: int) -> tuple[int, int] | None:

@@ -1,6 +1,5 @@
 """The choices that all pages share: the data, its preparation, and the measures."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -9,19 +8,17 @@ import streamlit as st
 
 from tsviz.data import Dataset
 from tsviz.data.distortions import DISTORTIONS
-from tsviz.engine.sweep import band_limits
 from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Measure, Scale, Scaled, available
 from tsviz.measures.parameters import Parameter
 from tsviz.ui import sources, state
-from tsviz.ui.sliders import Slider, slider
-from tsviz.wording import counted
+from tsviz.ui.sliders import Slider, slider, window_slider
 
 _DEFAULT_SLOTS = [each.measure.key() for each in PAPER_MEASURES]
 SNR = "", "snr"
 _SNR_LIMITS, _SNR_STOPS = DISTORTIONS["noise"].valid, [float(level) for level in range(-10, 51)]
 _CUT_HELP = "A number of points, a unit of the calendar (1h, 1D, 1W, 1Y), peaks, or a column of labels"
-Spacing = Callable[[int], str] | None  # how long so many points last
+_USUAL_LENGTH = 100  # for the sliders' stops while there is no data
 _OF_ONE_DATASET = (
     "x",
     "y",
@@ -71,6 +68,11 @@ class Choices:
     def clean(self) -> Dataset:
         """Without the sidebar's noise, for pages that add their own."""
         return self.prepared_by([step for step in self.steps if step[0] != "distorted"])
+
+    @property
+    def is_lone_recording(self) -> bool:
+        """One series that is not cut, and so has no other to be compared with."""
+        return isinstance(self.loaded, Dataset) and len(self.loaded) == 1 and "cut" not in dict(self.steps)
 
     @cached_property
     def slots(self) -> dict[str, Measure]:
@@ -149,25 +151,22 @@ def _typed_settings(slot: str, scale: Scale) -> dict[str, Any]:
 
 
 def _parameter_control(
-    slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], length: int, spacing: Spacing
+    slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], data: Dataset | None
 ) -> Slider | None:
     title, key = f"{name} ({parameter.symbol})" if parameter.symbol else name, f"{slot}.{name}"
     if parameter.choices:
         state.control(st.selectbox, title, key, value, options=parameter.choices, help=parameter.help)
         return None
-
-    def with_points(share: float) -> str:
-        points = band_limits(length, length, share)[1]
-        return f"{share:.10g} ({spacing(points) if spacing else counted(points, 'point')})"
-
-    written = {"written": with_points} if parameter.share_of_length else {}
-    return slider(title, key, value, stops, (parameter.low, parameter.high), help=parameter.help, **written)
+    limits = parameter.low, parameter.high
+    if not (parameter.share_of_length and data):
+        return slider(title, key, value, stops, limits, help=parameter.help)
+    return window_slider(title, key, value, stops, limits, data, parameter.help)
 
 
 def _measures(
-    scale: Scale, length: int, spacing: Spacing, sliders: dict[tuple[str, str], Slider]
+    scale: Scale, data: Dataset | None, sliders: dict[tuple[str, str], Slider]
 ) -> dict[str, Measure] | InputError:
-    chosen = _chosen_slots()
+    chosen, length = _chosen_slots(), int(data.collection.lengths.max()) if data else _USUAL_LENGTH
     offered = [
         slot
         for slot, before in zip(_all_slots(), ["", *_all_slots()], strict=False)
@@ -185,9 +184,7 @@ def _measures(
             for name, declared in _kind(slot).parameters().items():
                 value = settings[slot].get(name, declared.suited(declared.default, scale))
                 if not (declared.minor and scale.spread == 1 and value == declared.default):
-                    drawn = _parameter_control(
-                        slot, name, declared, value, declared.stops(scale, length), length, spacing
-                    )
+                    drawn = _parameter_control(slot, name, declared, value, declared.stops(scale, length), data)
                     sliders |= {(slot, name): drawn} if drawn and panel.open else {}
     st.button("Reset to the paper's values", on_click=state.forget, args=(lambda name: "." in name,), width="stretch")
     if scale.spread != 1:
@@ -198,22 +195,25 @@ def _measures(
         return error
 
 
-def _dataset(notice: Any) -> Dataset | InputError:
-    names = sources.names()
-    if sources.chosen_name() not in names:
+def _dataset(notice: Any, example: str) -> Dataset | InputError:
+    names, name = sources.names(), sources.chosen_name(example)
+    if name not in names:
         st.toast("That link names no known dataset.")
-    default, describe = sources.default_name(), sources.describer()
-    name = state.select("Dataset", "data", names, default, format_func=describe, then=_leave_dataset)
+        state.forget("data".__eq__)
+        name = sources.default_name(example)
+    # Pages have different examples, so a dataset that was chosen stays in the address even where it is the default.
+    describe = sources.describer()
+    state.control(st.selectbox, "Dataset", "data", name, options=names, format_func=describe, then=_leave_dataset)
     try:
         return sources.dataset(name, notice)
     except InputError as error:
         return error
 
 
-def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
+def draw(notice: Any, view: str, offer_noise: bool, example: str) -> Choices:
     with st.sidebar:
         st.subheader("tsviz", anchor=False)
-        loaded, channel = _dataset(notice), 0
+        loaded, channel = _dataset(notice, example), 0
         with st.container(horizontal=True):
             normalise = state.toggle("Z-normalise", "normalise")
             noisy = offer_noise and state.toggle("Add noise", "noisy")
@@ -262,9 +262,9 @@ def draw(notice: Any, view: str, offer_noise: bool) -> Choices:
     ]
     steps = [(step, arguments) for chosen, step, arguments in wanted if chosen]
     scale = sources.scale_of(loaded, steps) if isinstance(loaded, Dataset) else Scale()
-    longest, spacing = sources.extent_of(loaded, steps) if isinstance(loaded, Dataset) else (100, None)
+    prepared = sources.prepared_if_possible(loaded, steps) if isinstance(loaded, Dataset) else None
     with measures:
-        typed = _measures(scale, longest, spacing, sliders)
+        typed = _measures(scale, prepared, sliders)
     if isinstance(typed, InputError):
         raise typed
     return Choices(loaded, steps, typed, scale, channel, seed, snr, sliders, view)

@@ -6,7 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from tsviz.ui import state
+from tsviz.data import Dataset
+from tsviz.engine.sweep import band_limits
+from tsviz.errors import InputError
+from tsviz.ui import state, text
+from tsviz.wording import counted
 
 
 @dataclass(frozen=True)
@@ -62,3 +66,28 @@ def slider(
                 st.number_input, f"Type {title}", name, value, "typed", min_value=low, max_value=high, **field
             )
     return Slider(key, stops, written, value)
+
+
+def window_slider(
+    title: str, name: str, share: float, stops: Sequence[float], limits: tuple[float, float], data: Dataset, help: str
+) -> Slider:
+    """For a share of the series' length. It says how long that is, and a field takes points or a duration instead."""
+    longest = int(data.collection.lengths.max())
+    clock = data.times if data.times and data.times.kind != "number" else None
+    step = clock.step(data.collection) if clock else 1
+
+    def with_length(share: float) -> str:
+        points = band_limits(longest, longest, share)[1]
+        return f"{_written(share)} ({clock.spoken(points * step) if clock else counted(points, 'point')})"
+
+    def use_length(typed: str) -> None:
+        try:
+            state.put(**{name: data.window(typed)})
+        except InputError as error:
+            st.toast(text.literal(error))
+
+    drawn = slider(title, name, share, stops, limits, with_length, help)
+    hint = "Or type points, or a duration such as 2h" if clock else "Or type a number of points"
+    field = {"placeholder": hint, "label_visibility": "collapsed"}
+    state.widget_for(st.text_input, f"Length of the {title}", f"{name} length", "", use_length, **field)
+    return drawn

@@ -20,6 +20,7 @@ from tsviz.ui import shelves, state
 from tsviz.ui.shelves import OwnData
 
 UPLOAD, OPENED, DERIVED = "~upload", "~opened", "~derived"
+USUAL_EXAMPLE = "GunPoint"
 _OWN_NAME = re.compile(f"({UPLOAD}|{DERIVED})(-[0-9a-f]{{8}})?|{OPENED}")
 _UPLOAD_GONE = (
     "This upload is not here: it was made in another browser, it was removed, or the server has let it go. "
@@ -38,12 +39,12 @@ def _opened_paths() -> list[str]:
     return json.loads(os.environ.get("TSVIZ_OPENED", "[]"))
 
 
-def default_name() -> str:
-    return OPENED if _opened_paths() else "GunPoint"
+def default_name(example: str = USUAL_EXAMPLE) -> str:
+    return OPENED if _opened_paths() else example
 
 
-def chosen_name() -> str:
-    return state.view().get("data", default_name())
+def chosen_name(example: str = USUAL_EXAMPLE) -> str:
+    return state.view().get("data", default_name(example))
 
 
 def own_data() -> list[OwnData]:
@@ -82,7 +83,7 @@ def names() -> list[str]:
 
 
 def describer() -> Callable[[str], str]:
-    present = archive.on_disk()
+    present = {*archive.on_disk(), *archive.recordings()}
     titles = {
         each.name: f"{file.name} ({'opened' if each.name == OPENED else 'upload'})"
         for each in own_data()
@@ -154,12 +155,8 @@ def scale_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Scale:
     return recent[key]
 
 
-def extent_of(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> tuple[int, Callable[[int], str] | None]:
-    """The longest prepared series, and how to say how long some of its points last."""
-    with suppress(InputError):  # which the page then reports
-        data = prepared(data, steps)
-    longest, times = int(data.collection.lengths.max()), data.times
-    if times is None or times.kind == "number":
-        return longest, None
-    step = times.step(data.collection)
-    return longest, lambda points: times.spoken(points * step)
+def prepared_if_possible(data: Dataset, steps: list[tuple[str, dict[str, Any]]]) -> Dataset:
+    """As it was loaded if preparing fails, which the page then reports."""
+    with suppress(InputError):
+        return prepared(data, steps)
+    return data

@@ -22,6 +22,8 @@ def option(study: Callable[..., Any], name: str, most: int = _LARGEST_NUMBER) ->
         if len(choices) <= _MOST_SEGMENTS:
             return state.segments(*shown, choices, default, format_func=titles, help=hint)
         return state.select(*shown, choices, default, format_func=titles, help=hint, width=180)
+    if kind is str:
+        return state.text(*shown, placeholder="None", help=hint, width=130)
     if declared.slider:
         return state.slider(*shown, *map(type(default), (default, *declared.slider)), help=hint, width=200)
     empty = {"placeholder": "Propose"} if default is None else {}

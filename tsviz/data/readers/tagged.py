@@ -14,9 +14,23 @@ from tsviz.data.readers.sources import readable
 from tsviz.data.readers.text import number
 from tsviz.errors import InputError, unknown
 from tsviz.series import stack
+from tsviz.times import Times
 from tsviz.wording import counted
 
 Lines = dict[int, str]  # by their number in the file
+_FARTHEST_DATE = 2.5e11  # seconds from 1970 to about the year 9999
+_TSF_STEPS = {
+    "4_seconds": (4, "s"),
+    "minutely": (1, "m"),
+    "10_minutes": (10, "m"),
+    "half_hourly": (30, "m"),
+    "hourly": (1, "h"),
+    "daily": (1, "D"),
+    "weekly": (7, "D"),
+    "monthly": (1, "M"),
+    "quarterly": (3, "M"),
+    "yearly": (12, "M"),
+}
 
 
 def sections(text: str, comments: tuple[str, ...]) -> tuple[list[str], Lines]:
@@ -89,7 +103,21 @@ def read_tsf(text: str, reading: Reading) -> Raw:
     if ids := [column(name) for name in reading.id or names[:1] if name != NONE]:
         raw.names = [" ".join(parts) for parts in zip(*ids, strict=True)]
     raw.groups = column(reading.group) if reading.group and reading.group != NONE else None
+    frequency = next((tag.split()[-1].lower() for tag in tags if tag.lower().startswith("@frequency")), "")
+    if "start_timestamp" in names and frequency in _TSF_STEPS:
+        with readable("start_timestamp"):
+            starts = zip(column("start_timestamp"), raw.series.lengths, strict=True)
+            raw.times = Times.joined([_tsf_times(start, frequency, length) for start, length in starts])
     return raw
+
+
+def _tsf_times(start: str, frequency: str, count: int) -> Times:
+    """`start` is written as 2024-01-31 23-59-00."""
+    day, _, clock = start.partition(" ")
+    first, (size, unit) = np.datetime64(f"{day}T{clock.replace('-', ':') or '00'}", "s"), _TSF_STEPS[frequency]
+    whole_units = first.astype(f"datetime64[{unit}]")
+    moments = (whole_units + size * np.arange(count)).astype("datetime64[s]") + (first - whole_units)
+    return Times(moments.astype(float), np.zeros(1, np.intp), "date")
 
 
 def read_ts(text: str, reading: Reading) -> Raw:
@@ -104,7 +132,7 @@ def read_ts(text: str, reading: Reading) -> Raw:
         raise InputError("Its last field could be a class or a channel. Add '@classLabel true' or 'false' above @data.")
     channels = 1 if "@univariate" in flags else counts.get("@dimensions", counts.get("@dimension"))
     notes = ["Its targets are for regression, and were left out."] if "@targetlabel" in flags else []
-    series, labels = [], []
+    series, labels, clocks = [], [], []
     for row, line in lines.items():
         if labelled:
             ends = [len(line) - len(each) - 1 for each in declared if ":" in each and line.lower().endswith(":" + each)]
@@ -114,7 +142,9 @@ def read_ts(text: str, reading: Reading) -> Raw:
             labels.append(line[end + 1 :].strip())
             line = line[:end]
         if "@timestamps" in flags:
-            series.append(_aligned(line, row, reading, notes))
+            values, clock = _aligned(line, row, reading, notes)
+            series.append(values)
+            clocks.append(clock)
         else:
             series.append(padded([numbers(part.split(","), row, reading) for part in line.split(":")]))
         if channels and len(series[-1]) != channels:
@@ -126,11 +156,12 @@ def read_ts(text: str, reading: Reading) -> Raw:
     length, lengths = counts.get("@serieslength", raw.series.lengths[0]), raw.series.lengths
     if "@equallength" in flags and len(odd := np.flatnonzero(lengths != length)):
         notes.append(f"{raw.place(odd[0])} has length {lengths[odd[0]]}, but by its header all should have {length}.")
+    raw.times = Times.joined(clocks) if clocks else None
     raw.notes = list(dict.fromkeys(notes))
     return raw
 
 
-def _aligned(line: str, row: int, reading: Reading, notes: list[str]) -> np.ndarray:
+def _aligned(line: str, row: int, reading: Reading, notes: list[str]) -> tuple[np.ndarray, Times]:
     """Channels of (time,value) pairs, on all the times that any of them has."""
     times, values = [], []
     for channel in re.split(r"(?<=\))\s*:", line):
@@ -139,7 +170,12 @@ def _aligned(line: str, row: int, reading: Reading, notes: list[str]) -> np.ndar
             raise InputError(f"Line {row} is not a list of (time,value) pairs. Correct it, or set '@timeStamps false'.")
         stamps = [stamp.strip() for stamp, _, _ in pairs]
         with readable(f"times on line {row}"):
-            times.append(np.array(stamps, "datetime64[us]" if number(stamps[0]) is None else float).astype(float))
+            are_dates = number(stamps[0]) is None
+            times.append(
+                np.array(stamps, "datetime64[us]").astype(float) / 1e6 if are_dates else np.array(stamps, float)
+            )
+        if not np.isfinite(times[-1]).all() or (are_dates and np.abs(times[-1]).max() > _FARTHEST_DATE):
+            raise InputError(f"Line {row} has a time that is missing or out of range. Correct it.")
         if len(np.unique(times[-1])) < len(pairs):
             raise InputError(f"Line {row} has one time twice in a channel. Remove one of the two.")
         values.append(numbers([value for _, _, value in pairs], row, reading))
@@ -150,4 +186,4 @@ def _aligned(line: str, row: int, reading: Reading, notes: list[str]) -> np.ndar
     series = np.full((len(times), len(moments)), np.nan)
     for target, when, known in zip(series, times, values, strict=True):
         target[np.searchsorted(moments, when)] = known
-    return series
+    return series, Times(moments, np.zeros(1, np.intp), "date" if are_dates else "number")

@@ -9,8 +9,8 @@ import numpy as np
 import streamlit as st
 
 from tsviz import Dataset, figures, studies
-from tsviz.ui import drafts, frames, live_alignments, pickers, pointing, runs, show, sidebar, state
-from tsviz.ui.frame import page
+from tsviz.ui import drafts, drag_frames, live_alignments, outputs, pickers, pointing, sidebar, state, study_runner
+from tsviz.ui.page_shell import page
 from tsviz.ui.study_controls import option
 
 
@@ -23,13 +23,15 @@ def pin(choices: sidebar.Choices, names: list[str], point: int, name: str) -> No
 
 
 def seconds_to_compare(data: Dataset, given: Mapping[str, Any]) -> float:
-    return runs.seconds_to_align(data, given["measures"])
+    return study_runner.seconds_to_align(data, given["measures"])
 
 
 def pair_alone(choices: sidebar.Choices, pair: tuple[int, int]) -> None:
     """This needs no kernel, so a fresh install has a picture while it compiles."""
-    run = runs.computed(studies.overview, choices.data.subset(np.unique(pair)), {"channel": choices.channel}, None)
-    show.figure(
+    run = study_runner.computed(
+        studies.overview, choices.data.subset(np.unique(pair)), {"channel": choices.channel}, None
+    )
+    outputs.figure(
         replace(run, provisional="Provisional: the pair; its alignments still to come."), figures.series_by_class
     )
 
@@ -38,12 +40,12 @@ def side_by_side(choices: sidebar.Choices) -> None:
     data, measures, pair = choices.data, choices.measures, pickers.pair(choices)
     given = {"measures": measures, "pair": pair, "channel": choices.channel}
     work = drafts.Work(studies.compare, data, given, seconds_to_compare, most_series=2)
-    run = drafts.refined(work, partial(show.figure, draw=figures.alignments), partial(pair_alone, choices, pair))
+    run = drafts.refined(work, partial(outputs.figure, draw=figures.alignments), partial(pair_alone, choices, pair))
     length = len(run.result.pair.x)
     point = state.read_number("point", None, 0, length - 1)
     sliders = live_alignments.followed_sliders(choices, run.result, point)
     shared = {"follows": sliders, "point": point, "layout": {"hovermode": False}}
-    show.figure(run, figures.alignments, **shared)
+    outputs.figure(run, figures.alignments, **shared)
     with st.container(horizontal=True, vertical_alignment="center"):
         if point is None:
             st.caption("Point at a place in x to see where each measure sends it, and click to pin it.")
@@ -52,10 +54,10 @@ def side_by_side(choices: sidebar.Choices) -> None:
             st.button(f"Open point {point} in Anatomy", type="primary", on_click=state.go_to, args=anatomy)
             st.button("Unpin", on_click=state.forget, args=("point".__eq__,))
     caption = "All paths in one chart. A flat or upright stretch matches one point with many."
-    show.figure(run, figures.paths, caption, **shared)
+    outputs.figure(run, figures.paths, caption, **shared)
     on_click = partial(pin, choices, list(run.result.measures))
     pointing.follow_matches(live_alignments.sheets(run.result, None), length, on_click)
-    frames.send(sliders)
+    drag_frames.send(sliders)
 
 
 def lag(choices: sidebar.Choices) -> None:
@@ -63,13 +65,13 @@ def lag(choices: sidebar.Choices) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pair = pickers.pair(choices)
         given = {name: option(studies.lag, name) for name in ("free_ends", "greatest_lag")}
-    run = runs.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
+    run = study_runner.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
     x, y = run.result.pair.x, run.result.pair.y
     if abs(x.mean() - y.mean()) > min(x.std(), y.std()) and "normalise" not in state.view():
         st.warning("The two lie at different levels, so their values cannot be matched as they are.")
         st.button("Z-normalise the data", on_click=state.put, kwargs={"normalise": True}, type="primary")
-    show.figure(run, figures.lags)
-    show.table(run.result, "lag")
+    outputs.figure(run, figures.lags)
+    outputs.table(run.result, "lag")
 
 
 def known_truth(choices: sidebar.Choices) -> None:
@@ -79,8 +81,10 @@ def known_truth(choices: sidebar.Choices) -> None:
         series = pickers.series(data, "x", 0)
         strength = option(studies.known_truth, "strength")
         shared["rescale"] = option(studies.known_truth, "rescale")
-    show.figure(runs.of_pairs(studies.known_truth, data, 1, series=series, strength=strength, **shared), figures.truth)
-    show.figure(runs.of_pairs(studies.truth_errors, data, 240, **shared), figures.truth_curves)
+    outputs.figure(
+        study_runner.of_pairs(studies.known_truth, data, 1, series=series, strength=strength, **shared), figures.truth
+    )
+    outputs.figure(study_runner.of_pairs(studies.truth_errors, data, 240, **shared), figures.truth_curves)
 
 
 VIEWS = {"Side by side": side_by_side, "Lag": lag, "Known truth": known_truth}

@@ -6,13 +6,13 @@ import streamlit as st
 from tsviz import InputError, Tuned, figures, studies
 from tsviz.benchmarking.published import SOURCES, Published, published
 from tsviz.benchmarking.ranking import Benchmark
-from tsviz.benchmarking.runs import Request, Run
+from tsviz.benchmarking.run_files import Request, Run
 from tsviz.classifiers import as_classifier
 from tsviz.data import archive
 from tsviz.recipes import Recipe, as_json
-from tsviz.ui import benchmark_runs, pickers, runs, shelves, show, sidebar, sources, state, text
+from tsviz.ui import benchmark_runs, outputs, pickers, shelves, sidebar, sources, state, study_runner, text
 from tsviz.ui.file_drop import file_drop, remove_button
-from tsviz.ui.frame import page
+from tsviz.ui.page_shell import page
 from tsviz.ui.study_controls import option
 from tsviz.wording import listed
 
@@ -101,7 +101,7 @@ def report(result: Benchmark, data: Any, arguments: dict[str, Any]) -> None:
     for failure in result.failures:
         text.warn(failure)
     if result.cells and result.rows():
-        show.table(result, "accuracies")
+        outputs.table(result, "accuracies")
     try:
         ranks = result.ranks()
     except InputError:
@@ -109,13 +109,13 @@ def report(result: Benchmark, data: Any, arguments: dict[str, Any]) -> None:
         return
     test = option(studies.benchmark, "post_hoc")
     recipe = Recipe.of(studies.benchmark, data, arguments | {"post_hoc": test})
-    run = runs.Run(dataclasses.replace(result, post_hoc=test), recipe)
-    show.figure(run, figures.critical_difference)
+    run = study_runner.Run(dataclasses.replace(result, post_hoc=test), recipe)
+    outputs.figure(run, figures.critical_difference)
     method = state.select("Compare", "compared", ranks.methods, ranks.methods[ranks.order[0]], width=300)
-    show.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
-    show.table(ranks.pairs(), "pairwise_tests")
+    outputs.figure(run, figures.scatter, f"A point is a dataset; below the diagonal, {method} is ahead.", method=method)
+    outputs.table(ranks.pairs(), "pairwise_tests")
     if result.cells:
-        show.figure(run, figures.timing, "What each method's accuracy costs in time.")
+        outputs.figure(run, figures.timing, "What each method's accuracy costs in time.")
 
 
 with page("Benchmark", "Measures over many datasets, with ranks and the tests that go with them.") as chosen:
@@ -125,7 +125,7 @@ with page("Benchmark", "Measures over many datasets, with ranks and the tests th
     if shown is None:
         st.subheader("Published figures, until you run your own", anchor=False)
         given: dict[str, Any] = {"published": others or ["table1"], "mix": mix}
-        report(runs.study(studies.benchmark, [], **given).result, [], given)
+        report(study_runner.study(studies.benchmark, [], **given).result, [], given)
     elif benchmark_runs.running(shown[0]):
         watch(shown[0])
     else:

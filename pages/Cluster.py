@@ -11,8 +11,8 @@ from tsviz.studies.estimates import seconds_to_average, seconds_to_cluster
 from tsviz.studies.registry import defaults_of
 from tsviz.studies.stability import DEFAULT_NAME, NOISE_DRAWS
 from tsviz.studies.typical import SHAPE_MEASURE, how_shapes_are_made
-from tsviz.ui import drafts, group_names, pickers, runs, show, sidebar, state, text
-from tsviz.ui.frame import page
+from tsviz.ui import drafts, group_names, outputs, pickers, sidebar, state, study_runner, text
+from tsviz.ui.page_shell import page
 from tsviz.ui.study_controls import option
 
 SECONDS_TO_PROPOSE = 0.3
@@ -31,14 +31,16 @@ def seconds_to_compare(data: Dataset, given: Mapping[str, Any]) -> float:
     return (1 + NOISE_DRAWS) * sum(each) + SECONDS_TO_PROPOSE * len(each)
 
 
-def overview(run: runs.Run[Clustering]) -> None:
+def overview(run: study_runner.Run[Clustering]) -> None:
     text.say(run.result.sentence())
-    left, right = show.side_by_side(1, 1)
+    left, right = outputs.side_by_side(1, 1)
     with left:
-        show.figure(run, figures.group_map, "The groups on the map.", share=0.5, names=group_names.names_of(run.result))
+        outputs.figure(
+            run, figures.group_map, "The groups on the map.", share=0.5, names=group_names.names_of(run.result)
+        )
     with right:
         if run.result.evidence:
-            show.figure(run, figures.evidence, EVIDENCE, share=0.5)
+            outputs.figure(run, figures.evidence, EVIDENCE, share=0.5)
 
 
 def groups(choices: sidebar.Choices) -> None:
@@ -48,20 +50,22 @@ def groups(choices: sidebar.Choices) -> None:
     work = drafts.Work(
         studies.cluster, choices.data, given | {"measure": measure, "seed": choices.seed}, seconds_for_groups
     )
-    run = drafts.refined(work, partial(show.figure, draw=figures.group_map))
+    run = drafts.refined(work, partial(outputs.figure, draw=figures.group_map))
     result, names = run.result, group_names.names_of(run.result)
     overview(run)
     if result.k > 1:
         group_names.controls(result, choices)
     first = pickers.first_of_page("Groups shown", "first-group", result.k, CLASSES_A_FIGURE, "From {}".format)
     caption = how_shapes_are_made(result.shape_measure)
-    show.figure(run, figures.group_shapes, caption, names=names, first=first, channel=choices.channel)
+    outputs.figure(run, figures.group_shapes, caption, names=names, first=first, channel=choices.channel)
     if result.data.pieces:
-        show.figure(run, figures.groups_in_time, "The groups on the recording.", names=names, channel=choices.channel)
+        outputs.figure(
+            run, figures.groups_in_time, "The groups on the recording.", names=names, channel=choices.channel
+        )
     if result.algorithm == "hierarchy" and len(result.members) > 1:
-        show.figure(run, figures.dendrogram, "The hierarchy, by Ward's rule.")
+        outputs.figure(run, figures.dendrogram, "The hierarchy, by Ward's rule.")
     text.say("Each series' group. Firmness is the share of its nearest neighbours that are in the same group.")
-    show.table(result.rows(names), "assignments", height=show.height_for(len(result.data), 250))
+    outputs.table(result.rows(names), "assignments", height=outputs.height_for(len(result.data), 250))
 
 
 def compare(choices: sidebar.Choices) -> None:
@@ -71,16 +75,18 @@ def compare(choices: sidebar.Choices) -> None:
     work = drafts.Work(
         studies.stability, choices.data, given, seconds_to_compare, defaults_of(studies.stability)["sample"]
     )
-    run = drafts.refined(work, partial(show.figure, draw=figures.steadiness))
-    show.figure(run, figures.steadiness)
-    show.table(run.result, "stability")
+    run = drafts.refined(work, partial(outputs.figure, draw=figures.steadiness))
+    outputs.figure(run, figures.steadiness)
+    outputs.table(run.result, "stability")
     names = dict(zip(["default", *choices.slots], run.result.found, strict=True))
     with st.container(horizontal=True):
         first = state.select("Where does", "this", list(names), format_func=names.get, width=260)
         others = [slot for slot in names if slot != first]
         second = state.select("differ from", "that", others, format_func=names.get, width=260)
     caption = "The series that the two put in different groups."
-    show.figure(run, figures.disagreement, caption, first=names[first], second=names[second], channel=choices.channel)
+    outputs.figure(
+        run, figures.disagreement, caption, first=names[first], second=names[second], channel=choices.channel
+    )
 
 
 VIEWS = {"Groups": groups, "Compare measures": compare}

@@ -6,14 +6,14 @@ from tsviz.figures.recording import clock_of
 from tsviz.studies.estimates import seconds_to_average
 from tsviz.studies.overview import Overview
 from tsviz.studies.typical import SHAPE_MEASURE
-from tsviz.ui import import_screen, pickers, pointing, runs, show, sidebar, sources, state, text, uploads
-from tsviz.ui.frame import page
+from tsviz.ui import import_screen, outputs, pickers, pointing, sidebar, sources, state, study_runner, text, uploads
+from tsviz.ui.page_shell import page
 
 UNASKED_SECONDS = 3
 FEW_RECORDINGS, LONG = 12, 300
 
 
-def recording(run: runs.Run[Overview]) -> None:
+def recording(run: study_runner.Run[Overview]) -> None:
     data = run.result.data
     series, times = (data.pieces.recordings, data.pieces.times) if data.pieces else (data.collection, data.times)
     with st.container(horizontal=True):
@@ -27,13 +27,13 @@ def recording(run: runs.Run[Overview]) -> None:
     for note in data.notes if data.pieces or data.bridged else ():
         text.note(note)
     caption = "Drag along it to zoom. Other ways to cut it are in the sidebar, under More preparation."
-    show.figure(run, figures.recording, caption, layout=pointing.OWN_POINTER, zoom=zoom)
+    outputs.figure(run, figures.recording, caption, layout=pointing.OWN_POINTER, zoom=zoom)
     pointing.drag_span("recording", clock_of(series, times, 0), lambda span: state.put(zoom=span))
 
 
 def overview(choices: sidebar.Choices) -> None:
     data = choices.data
-    run = runs.study(studies.overview, data, channel=choices.channel)
+    run = study_runner.study(studies.overview, data, channel=choices.channel)
     text.say(run.result.sentence())
     if data.preparation:
         text.note(f"Prepared by {', '.join(data.preparation)}")
@@ -42,13 +42,13 @@ def overview(choices: sidebar.Choices) -> None:
     first = pickers.first_of_page(
         "Classes", "first-class", len(data.classes), CLASSES_A_FIGURE, lambda k: f"From {data.classes[k]}"
     )
-    show.figure(run, figures.series_by_class, "Some series of each class.", first=first)
-    show.figure(run, figures.balance, "The number of series in each class and split.")
+    outputs.figure(run, figures.series_by_class, "Some series of each class.", first=first)
+    outputs.figure(run, figures.balance, "The number of series in each class and split.")
     if data.classes and len(data) > len(data.classes):
         seconds = seconds_to_average(data, SHAPE_MEASURE, len(data.classes))
         if seconds < UNASKED_SECONDS or state.toggle("Show each class's typical shape, which takes a while", "shapes"):
-            shapes = runs.study(studies.typical, data, seconds=seconds, shorten=True)
-            show.figure(shapes, figures.class_shapes, first=first, channel=choices.channel)
+            shapes = study_runner.study(studies.typical, data, seconds=seconds, shorten=True)
+            outputs.figure(shapes, figures.class_shapes, first=first, channel=choices.channel)
 
 
 with page("Dataset", "What the data holds and how it was read; or bring your own.", compares_series=False) as chosen:

@@ -8,8 +8,8 @@ from tsviz import Dataset, figures, studies
 from tsviz.figures.embed import MOST_DRAWN
 from tsviz.studies.embed import DEFAULT_SAMPLE, LARGEST_SAMPLE, Embedding
 from tsviz.studies.estimates import seconds_for_pairs
-from tsviz.ui import drafts, pointing, runs, selection, show, sidebar, state
-from tsviz.ui.frame import open_in_align, page
+from tsviz.ui import drafts, outputs, pointing, selection, sidebar, state, study_runner
+from tsviz.ui.page_shell import open_in_align, page
 from tsviz.ui.study_controls import option
 from tsviz.wording import listed
 
@@ -22,13 +22,13 @@ def seconds_to_map(data: Dataset, given: Mapping[str, Any]) -> float:
     return seconds_for_pairs(data, measures, dots**2 / 2) + SECONDS_A_DOT * dots * len(measures)
 
 
-def on_map(run: runs.Run[Embedding]) -> list[int]:
+def on_map(run: study_runner.Run[Embedding]) -> list[int]:
     return run.result.members[run.result.places_of(selection.selected(run.result.data))].tolist()
 
 
-def show_maps(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
+def show_maps(choices: sidebar.Choices, run: study_runner.Run[Embedding]) -> None:
     data, selected = choices.data, on_map(run)
-    show.figure(run, figures.maps, layout=pointing.OWN_POINTER, selected=selected)
+    outputs.figure(run, figures.maps, layout=pointing.OWN_POINTER, selected=selected)
     pointing.pick_dots(run.result, choices.channel, partial(selection.select, data))
     series = selected or [int(run.result.members[0])]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -41,18 +41,18 @@ def show_maps(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
     if len(series) > MOST_NAMED:
         named = f"{len(series):,} series" + (f", of which {MOST_DRAWN} are drawn" if len(series) > MOST_DRAWN else "")
     caption = f"{'Selected' if selected else 'Until you select one'}: {named}, with the true nearest neighbours."
-    show.figure(run, figures.neighbours, caption, series=series, channel=choices.channel)
+    outputs.figure(run, figures.neighbours, caption, series=series, channel=choices.channel)
     if len(series) > MOST_NAMED:
         columns = {"series": data.numbers, "name": data.names, "class": data.labels}
         rows = [{name: each[index].item() for name, each in columns.items() if each is not None} for index in series]
-        show.table(rows, "selection", height=show.height_for(len(rows), 180))
+        outputs.table(rows, "selection", height=outputs.height_for(len(rows), 180))
 
 
-def show_matrices(choices: sidebar.Choices, run: runs.Run[Embedding]) -> None:
+def show_matrices(choices: sidebar.Choices, run: study_runner.Run[Embedding]) -> None:
     caption = (
         "The distances behind the maps. Dark blocks on the diagonal are tight classes. Click a cell to align its pair."
     )
-    show.figure(run, figures.matrices, caption, layout=pointing.OWN_POINTER, selected=on_map(run))
+    outputs.figure(run, figures.matrices, caption, layout=pointing.OWN_POINTER, selected=on_map(run))
     order = run.result.members[run.result.by_class]
     pointing.click_cells(
         "matrices",
@@ -76,6 +76,6 @@ with page("Embedding", "The whole dataset as each measure sees it: near series l
         )
     given = {"measures": measures, "method": method, "sample": sample, "seed": choices.seed, **perplexity}
     work = drafts.Work(studies.embed, data, given, seconds_to_map, most_series=sample)
-    run = drafts.refined(work, partial(show.figure, draw=figures.maps))
+    run = drafts.refined(work, partial(outputs.figure, draw=figures.maps))
     show_maps(choices, run)
     show_matrices(choices, run)

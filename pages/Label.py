@@ -3,9 +3,9 @@ import streamlit as st
 from tsviz import Dataset, InputError, Model, open_model
 from tsviz.classifiers.labelling import Labelling
 from tsviz.data.questions import Question
-from tsviz.ui import models, runs, shelves, show, sidebar, state, text
+from tsviz.ui import models, outputs, shelves, sidebar, state, study_runner, text
 from tsviz.ui.file_drop import file_drop, joined, remove_button
-from tsviz.ui.frame import page
+from tsviz.ui.page_shell import page
 from tsviz.ui.shelves import HeldFile, OwnData, Shelf
 
 MOST_LISTED = 2000
@@ -41,7 +41,7 @@ def labelling(model: Model, new: OwnData | Dataset) -> Labelling:
         source = new if isinstance(new, Dataset) else new.outcome() if new.options else new.source
         if isinstance(source, InputError):
             raise source
-        with runs.progress_bar("Labelling. Changing any control stops this.") as progress:
+        with study_runner.progress_bar("Labelling. Changing any control stops this.") as progress:
             recent[key] = model.label(source, progress=progress)
     return recent[key]
 
@@ -49,10 +49,10 @@ def labelling(model: Model, new: OwnData | Dataset) -> Labelling:
 def show_labels(labels: Labelling, channel: int) -> None:
     order, rows = labels.least_sure_first.tolist(), labels.rows()
     text.say(f"{labels.sentence()} The least sure come first.")
-    show.table([rows[place] for place in order], "labels", height=show.height_for(len(rows), 220))
+    outputs.table([rows[place] for place in order], "labels", height=outputs.height_for(len(rows), 220))
     names = {place: f"{labels.data.describe(place)}, taken for {rows[place]['class']}" for place in order[:MOST_LISTED]}
     chosen = state.select("Explain", "labelled", list(names), format_func=names.get, width=420)
-    models.explanation(runs.Run(labels.explain(chosen), None), min(channel, len(labels.data.channels) - 1))
+    models.explanation(study_runner.Run(labels.explain(chosen), None), min(channel, len(labels.data.channels) - 1))
 
 
 def label_upload(model: Model, own: OwnData, channel: int) -> None:
@@ -67,7 +67,7 @@ def label_upload(model: Model, own: OwnData, channel: int) -> None:
 
 
 def label(choices: sidebar.Choices) -> None:
-    shelf, (left, right) = shelves.mine(), show.side_by_side(1, 1)
+    shelf, (left, right) = shelves.mine(), outputs.side_by_side(1, 1)
     with left:
         file_drop("The series to label. They need no classes.", "to-label", keep_series, accept_multiple_files=True)
         if shelf.to_label:

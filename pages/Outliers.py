@@ -10,8 +10,8 @@ from tsviz.measures import label
 from tsviz.studies.estimates import seconds_for_pairs
 from tsviz.studies.outliers import DEFAULT_MEASURE
 from tsviz.studies.registry import defaults_of
-from tsviz.ui import drafts, pickers, show
-from tsviz.ui.frame import open_in_align, page
+from tsviz.ui import drafts, outputs, pickers
+from tsviz.ui.page_shell import open_in_align, page
 from tsviz.ui.study_controls import option
 
 
@@ -28,7 +28,7 @@ with page("Outliers", "The odd ones: series that are unlike their neighbours, or
         neighbours = option(studies.outliers, "neighbours")
     given = {"measure": measure, "against": against, "neighbours": neighbours, "seed": choices.seed}
     run = drafts.refined(
-        drafts.Work(studies.outliers, data, given, seconds_to_rank), partial(show.figure, draw=figures.oddness)
+        drafts.Work(studies.outliers, data, given, seconds_to_rank), partial(outputs.figure, draw=figures.oddness)
     )
     scores = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -36,9 +36,9 @@ with page("Outliers", "The odd ones: series that are unlike their neighbours, or
         pair = run.result.beside_ordinary(int(run.result.ranking[first]))[0].indices
         st.button("Open the first pair in Align", on_click=open_in_align, args=(choices, pair, measure))
     with scores:
-        show.figure(run, figures.oddness, first=first)
+        outputs.figure(run, figures.oddness, first=first)
     if data.pieces:
-        show.figure(run, figures.odd_in_time, "These six on the recording.", first=first, channel=choices.channel)
+        outputs.figure(run, figures.odd_in_time, "These six on the recording.", first=first, channel=choices.channel)
     caption = "Each odd series as x, above its nearest ordinary series as y."
-    show.figure(run, figures.odd_ones, caption, first=first, channel=choices.channel)
-    show.table(run.result, "outliers", height=show.height_for(len(data), 250))
+    outputs.figure(run, figures.odd_ones, caption, first=first, channel=choices.channel)
+    outputs.table(run.result, "outliers", height=outputs.height_for(len(data), 250))

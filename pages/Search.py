@@ -6,8 +6,8 @@ from tsviz.data.archive import EXAMPLE_RECORDING
 from tsviz.figures.recording import clock_of
 from tsviz.measures.elastic import Elastic
 from tsviz.studies.recurrences import Recurrences, default_stretch
-from tsviz.ui import pickers, pointing, runs, show, sidebar, sources, state, text
-from tsviz.ui.frame import page, script_of
+from tsviz.ui import outputs, pickers, pointing, sidebar, sources, state, study_runner, text
+from tsviz.ui.page_shell import page, script_of
 from tsviz.ui.study_controls import option
 
 DRAGS = {"Choose the query": "stretch", "Zoom": "zoom"}
@@ -20,17 +20,17 @@ def use_as_dataset(result: Recurrences, name: str) -> None:
     state.go_to(script_of("Dataset"))
 
 
-def show_matches(choices: sidebar.Choices, run: runs.Run[Recurrences]) -> None:
+def show_matches(choices: sidebar.Choices, run: study_runner.Run[Recurrences]) -> None:
     names = list(run.result.found)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = names[
             state.select("Matches of", "matched-by", range(len(names)), format_func=names.__getitem__, width=260)
         ]
         st.button("Use them as a dataset", on_click=use_as_dataset, args=(run.result, name))
-    show.figure(
+    outputs.figure(
         run, figures.matches, "The query as x, above each of its best matches.", measure=name, channel=choices.channel
     )
-    show.table(run.result, "matches", height=show.height_for(len(run.result.rows()), 250))
+    outputs.table(run.result, "matches", height=outputs.height_for(len(run.result.rows()), 250))
 
 
 def search(choices: sidebar.Choices) -> None:
@@ -50,7 +50,7 @@ def search(choices: sidebar.Choices) -> None:
     stretch = state.read_span("stretch", length) or default_stretch(data.collection[series][0])
     cells = sum(each.work(stretch[1] - stretch[0], data.collection.values.size) for each in measures)
     seconds = cells * (WINDOWS_A_POINT if given["ignore_level"] else 1) / CELLS_A_SECOND
-    run = runs.study(
+    run = study_runner.study(
         studies.recurrences,
         data,
         seconds=seconds,
@@ -64,7 +64,7 @@ def search(choices: sidebar.Choices) -> None:
     shown = (
         state.select("Drawn", "shown", holders, series, format_func=data.describe, width=260) if holders[1:] else series
     )
-    show.figure(run, figures.places, shown=shown, layout=pointing.OWN_POINTER, zoom=zoom, channel=choices.channel)
+    outputs.figure(run, figures.places, shown=shown, layout=pointing.OWN_POINTER, zoom=zoom, channel=choices.channel)
     source, clock = (
         {"x": data.numbers[shown]} if dragged == "stretch" else {},
         clock_of(data.collection, data.times, shown),

@@ -7,12 +7,12 @@ from tsviz.classifiers.grids import Grid, varied
 from tsviz.data import archive
 from tsviz.studies.estimates import seconds_to_tune
 from tsviz.studies.tune import Tuning
-from tsviz.ui import drafts, runs, show, sidebar, sources, state
-from tsviz.ui.frame import page
+from tsviz.ui import drafts, outputs, sidebar, sources, state, study_runner
+from tsviz.ui.page_shell import page
 from tsviz.ui.study_controls import option
 
 
-def show_tuning(choices: sidebar.Choices, slot: str, as_grid: bool, run: runs.Run[Tuning]) -> None:
+def show_tuning(choices: sidebar.Choices, slot: str, as_grid: bool, run: study_runner.Run[Tuning]) -> None:
     st.button(
         "Move the sliders to the best setting",
         on_click=sidebar.move_sliders,
@@ -20,7 +20,7 @@ def show_tuning(choices: sidebar.Choices, slot: str, as_grid: bool, run: runs.Ru
         type="primary",
         disabled=bool(run.provisional) or run.result.best == choices.slots[slot],
     )
-    show.figure(run, figures.tuning_grid if as_grid else figures.tuning_curves)
+    outputs.figure(run, figures.tuning_grid if as_grid else figures.tuning_curves)
 
 
 with page("Tune", "Accuracy against a measure's settings, judged on the training split alone.") as choices:
@@ -56,4 +56,4 @@ with page("Tune", "Accuracy against a measure's settings, judged on the training
     work = drafts.Work(studies.tune, datasets, given, lambda data, given: seconds_to_tune(data, **given))
     picture = partial(show_tuning, choices, slot, against != "none")
     picture(run := drafts.refined(work, picture))
-    show.table(run.result, "tuning", height=250)
+    outputs.table(run.result, "tuning", height=250)

@@ -12,7 +12,7 @@ from walk import KINDS, PAGES, charts, control, open_app, walk, write_kinds
 import tsviz
 from tsviz import figures, studies
 from tsviz.studies.estimates import seconds_to_classify
-from tsviz.ui import drafts, runs
+from tsviz.ui import drafts, study_runner
 
 VIEWS = [
     *((page, {}) for page in PAGES if "Recipe" not in page),
@@ -83,7 +83,7 @@ def test_the_address_cannot_name_a_path(kinds):
 
 def test_very_long_work_shows_a_draft_and_then_offers_a_sample(monkeypatch, gunpoint):
     whole = seconds_to_classify(gunpoint, ["mpdtw"])
-    monkeypatch.setattr(runs, "PATIENCE_SECONDS", whole / 20)
+    monkeypatch.setattr(study_runner, "PATIENCE_SECONDS", whole / 20)
     monkeypatch.setattr(drafts, "AT_ONCE_SECONDS", whole / 2)
     app = open_app("pages/Classify.py", classifiers="", measures="mpdtw")
     assert len(charts(app)) == 1

@@ -112,5 +112,5 @@ def test_a_nested_frame_keeps_its_classes():
 def test_studies_take_more_channels_than_points(length):
     data = tsviz.load(np.arange(12.0 * length).reshape(4, 3, length), labels=list("abab"), layout="rows")
     expected = tsviz.distance(*data.series[:2], "dtw", time_axis=-1)
-    assert tsviz.studies.pairs.Pair.of(data, (0, 1)).align(tsviz.DTW()).distance == expected
+    assert tsviz.studies.chosen_pair.Pair.of(data, (0, 1)).align(tsviz.DTW()).distance == expected
     assert tsviz.align(*data.series[:2], "cid", time_axis=-1).path.max() == length - 1

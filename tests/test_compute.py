@@ -12,7 +12,7 @@ from samples import waves
 
 import tsviz
 from tsviz.compute import cache, nearest_under_each, tiling
-from tsviz.engine import batch
+from tsviz.engine import many_pairs
 
 
 @pytest.fixture
@@ -23,8 +23,8 @@ def fresh_cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def kernel_calls(monkeypatch):
-    calls, score = [], batch.Candidates.score
-    monkeypatch.setattr(batch.Candidates, "score", lambda *arguments: calls.append(1) or score(*arguments))
+    calls, score = [], many_pairs.Candidates.score
+    monkeypatch.setattr(many_pairs.Candidates, "score", lambda *arguments: calls.append(1) or score(*arguments))
     return calls
 
 
@@ -38,7 +38,7 @@ def series(random):
 def test_many_small_parts_on_threads_give_the_same(measure, ragged, monkeypatch):
     series = waves(70, 60, ragged=ragged)[0]
     whole, near = tsviz.pairwise(series, None, measure, threads=1), tsviz.nearest(series, None, measure, 20, threads=1)
-    for name, value in {"_PANEL_SERIES": 16, "_PART_ENTRIES": 100, "_WORTH_A_THREAD": 1}.items():
+    for name, value in {"_GROUP_SERIES": 16, "_PART_ENTRIES": 100, "_WORTH_A_THREAD": 1}.items():
         monkeypatch.setattr(tiling, name, value)
     np.testing.assert_array_equal(tsviz.pairwise(series, None, measure, threads=3), whole)
     np.testing.assert_array_equal(tsviz.pairwise(series[:2], series, measure, threads=3), whole[:2])

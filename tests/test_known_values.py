@@ -11,7 +11,7 @@ import tsviz
 from tsviz import DTW, ERP, LCSS, MPDTW, MSM, Euclidean, LBKeogh, ShapeDTW
 from tsviz.benchmarking.published import table1
 from tsviz.conversion import as_collection
-from tsviz.engine.sweep import band_limits
+from tsviz.engine.cost_table import band_limits
 from tsviz.measures import as_measure
 from tsviz.measures.descriptors import local_patterns
 

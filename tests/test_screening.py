@@ -9,9 +9,9 @@ import pytest
 
 import tsviz
 from tsviz.compute import tiling
-from tsviz.engine import batch
+from tsviz.engine import many_pairs
 from tsviz.engine.lanes import INSTRUCTIONS
-from tsviz.engine.rough import InFloat32, InShorts
+from tsviz.engine.narrow_costs import InFloat32, InShorts
 from tsviz.measures import as_measure
 from tsviz.measures.base import REGISTRY
 from tsviz.series import Collection
@@ -69,9 +69,9 @@ def test_rough_costs_keep_within_their_bound(key):
         exact = tsviz.pairwise(*sides, measure)
         for narrow in InFloat32, InShorts:
             if rough := narrow(measure.rule(), 1.0, measure.lead, candidates).rough(queries):
-                costs, slack = rough.score(batch.Wanted()), rough.slack.T[:, :, None]
-                assert (costs <= batch.widened(exact, slack)).all()
-                assert (exact <= batch.widened(costs, slack)).all()
+                costs, slack = rough.score(many_pairs.Wanted()), rough.slack.T[:, :, None]
+                assert (costs <= many_pairs.widened(exact, slack)).all()
+                assert (exact <= many_pairs.widened(costs, slack)).all()
                 differing += (costs != exact).sum()
     assert differing
 
@@ -94,8 +94,8 @@ def test_what_float32_cannot_hold_is_refused(scale, dtype, cause):
 
 
 def test_one_long_series_does_not_shrink_every_part(monkeypatch):
-    parts, score = [], batch.Candidates.score
-    monkeypatch.setattr(batch.Candidates, "score", lambda *arguments: parts.append(1) or score(*arguments))
+    parts, score = [], many_pairs.Candidates.score
+    monkeypatch.setattr(many_pairs.Candidates, "score", lambda *arguments: parts.append(1) or score(*arguments))
     rng = np.random.default_rng(0)
     series = [rng.normal(size=24) for _ in range(150)] + [rng.normal(size=3000)]
     tsviz.nearest(series, None, "shapedtw", threads=1)

@@ -11,10 +11,10 @@ from sklearn.neighbors import KNeighborsClassifier
 import tsviz
 from tsviz import studies
 from tsviz.data.distortions import DISTORTIONS
-from tsviz.engine.sweep import band_limits
+from tsviz.engine.cost_table import band_limits
 from tsviz.series import Collection
+from tsviz.studies.chosen_pair import longest_run
 from tsviz.studies.mistake import list_mistakes
-from tsviz.studies.pairs import longest_run
 
 
 def dataset(**options):

@@ -8,7 +8,7 @@ from tsviz.benchmarking.published import published
 from tsviz.classifiers import Baseline, Classifier, Model, Tuned, Vote, fit
 from tsviz.classifiers.model_files import open_model
 from tsviz.compute import align, average, distance, nearest, pairwise
-from tsviz.compute.stretches import search
+from tsviz.compute.subsequences import search
 from tsviz.data import Dataset, load
 from tsviz.errors import InputError
 from tsviz.export import save

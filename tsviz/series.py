@@ -65,7 +65,7 @@ def offsets_of(lengths: Any) -> np.ndarray:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.intp)))
 
 
-def runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def consecutive_indices(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The indices `start, start + 1, ...` of each run, end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
@@ -143,7 +143,7 @@ class Collection:
         lengths = self.offsets[indices + 1] - starts
         if (starts[1:] == starts[:-1] + lengths[:-1]).all():
             return self.part(indices[0], indices[-1] + 1)
-        return Collection(self.values.take(runs(starts, lengths), axis=1), offsets_of(lengths))
+        return Collection(self.values.take(consecutive_indices(starts, lengths), axis=1), offsets_of(lengths))
 
     def by_length(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each length: which series have it, and their block."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from tsviz.errors import InputError
-from tsviz.series import Collection, offsets_of, runs
+from tsviz.series import Collection, consecutive_indices, offsets_of
 
 Kind = Literal["date", "duration", "number"]
 DAY = 86400.0
@@ -66,7 +66,7 @@ class Times:
 
     def laid_out(self, series: Collection) -> Collection:
         """As series of their own."""
-        return Collection(self.values[None, runs(self.starts, series.lengths)], series.offsets)
+        return Collection(self.values[None, consecutive_indices(self.starts, series.lengths)], series.offsets)
 
     def take(self, kept: np.ndarray) -> "Times":
         return replace(self, starts=self.starts[kept])

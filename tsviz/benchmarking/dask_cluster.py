@@ -12,7 +12,7 @@ from tsviz.errors import InputError
 from tsviz.progress import Progress
 
 if TYPE_CHECKING:
-    from tsviz.benchmarking.running import Task
+    from tsviz.benchmarking.cell_runner import Task
 
 SECONDS_WITHOUT_WORKERS = 20.0
 _RESUME = "Finished cells are stored: run the same command to resume."

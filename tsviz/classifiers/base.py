@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from tsviz.classifiers.models import Model, Training
-from tsviz.classifiers.scikit_face import ScikitFace
+from tsviz.classifiers.sklearn_contract import SklearnContract
 from tsviz.data import Dataset
 from tsviz.measures import Scale
 from tsviz.measures.base import TAKEN_NAMES
@@ -12,7 +12,7 @@ from tsviz.progress import Progress
 REGISTRY: list[type["Classifier"]] = []
 
 
-class Classifier(ScikitFace):
+class Classifier(SklearnContract):
     """How to learn from labelled series. Declaring a subclass registers it."""
 
     words: ClassVar[tuple[str, ...]] = ()  # that name it on the command line

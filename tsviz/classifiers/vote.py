@@ -13,9 +13,9 @@ from tsviz.classifiers.calibration import best_sharpness, probabilities_from
 from tsviz.classifiers.explanations import Pull, Reasons
 from tsviz.classifiers.models import Decision, Model, Training
 from tsviz.classifiers.neighbours import compile_for
-from tsviz.classifiers.pool import pool
 from tsviz.classifiers.ridge import fit_ridge, joint_weights
 from tsviz.classifiers.validation import groups_to_leave_out
+from tsviz.classifiers.vote_views import pool
 from tsviz.compute import cache
 from tsviz.compute.tiling import CELLS_A_SECOND
 from tsviz.compute.views import Gauge, Units, View, typical_distance, typical_length

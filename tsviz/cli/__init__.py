@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tsviz.cli import model_commands, serve, study_commands, upkeep
+from tsviz.cli import model_commands, other_commands, serve, study_commands
 from tsviz.data.questions import Question, as_flags
 from tsviz.errors import InputError
 from tsviz.version import __version__
@@ -16,7 +16,7 @@ def commands() -> None:
     """See and choose time series distances. With no command, start the app."""
 
 
-for _command in serve.app, *study_commands.COMMANDS, *model_commands.COMMANDS, *upkeep.COMMANDS:
+for _command in serve.app, *study_commands.COMMANDS, *model_commands.COMMANDS, *other_commands.COMMANDS:
     commands.add_command(_command)
 
 

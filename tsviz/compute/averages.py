@@ -7,7 +7,7 @@ import numpy as np
 
 from tsviz.compute.matrices import rough_matrix
 from tsviz.compute.threads import run_tasks, thread_count
-from tsviz.compute.tiling import Job
+from tsviz.compute.tiling import MatrixJob
 from tsviz.errors import within_memory
 from tsviz.measures import Measure
 from tsviz.measures.elastic import Elastic
@@ -48,7 +48,7 @@ def _matched_mean(centre: np.ndarray, parts: list[Collection], measure: Elastic)
 
 
 def _elastic_average(series: Collection, measure: Elastic, progress: Progress) -> np.ndarray:
-    work = Job(measure, series, series, True).pair_work * len(series)
+    work = MatrixJob(measure, series, series, True).pair_work * len(series)
     count = int(np.clip(work // _WORTH_A_THREAD, 1, min(len(series), 8)))
     parts = [series.take(members) for members in np.array_split(np.arange(len(series)), count)]
     centre = start = series[medoid(series, measure, 8, 16)]
@@ -90,7 +90,7 @@ def average(
     Each of its points is the mean of the values that the measure matches with it, as in DBA (Petitjean, Ketterlin and
     Gançarski, 2011). A measure that has no such average gives the medoid, with a warning.
     """
-    job = Job.of(series, None, measure, time_axis)
+    job = MatrixJob.of(series, None, measure, time_axis)
     if not job.measure.averages:
         warnings.warn(f"{job.measure.name} has no average, so this is the medoid.", stacklevel=3)
     shape = typical_shape(job.queries, job.measure, progress)

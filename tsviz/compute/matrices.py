@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.compute.tiling import Job, Part, run_parts
-from tsviz.engine.batch import Wanted, scatter
+from tsviz.compute.tiling import MatrixJob, Part, run_parts
 from tsviz.engine.layout import TILES
+from tsviz.engine.many_pairs import Wanted, scatter
 from tsviz.errors import InputError, within_memory
 from tsviz.progress import Progress
 
@@ -35,7 +35,7 @@ def pairwise(
         raise InputError(
             "pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself."
         )
-    job, dtype = Job.of(X, Y, measure, time_axis), _precision(dtype)
+    job, dtype = MatrixJob.of(X, Y, measure, time_axis), _precision(dtype)
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
         raise InputError(
@@ -49,7 +49,7 @@ def pairwise(
 @within_memory
 def rough_matrix(X: Any, Y: Any, measure: Any, progress: Progress = None) -> np.ndarray:
     """As `pairwise`, to about five digits but with the range of float64. That is enough to draw or to weigh by."""
-    job = Job.of(X, Y, measure)
+    job = MatrixJob.of(X, Y, measure)
     entries = len(job.queries) * len(job.candidates)
     return job.cached("rough", entries, lambda: [fill_matrix(job, progress, None, "float32")])[0]
 
@@ -70,13 +70,13 @@ def _require_float32(distances: np.ndarray) -> None:
 
 
 def fill_matrix(
-    job: Job, progress: Progress, threads: int | None, dtype: str = "float64", kept_as: str = "float64"
+    job: MatrixJob, progress: Progress, threads: int | None, dtype: str = "float64", kept_as: str = "float64"
 ) -> np.ndarray:
     out, mirrored = np.empty((len(job.queries), len(job.candidates)), kept_as), job.within and job.measure.symmetric
 
     def fill(part: Part) -> None:
         wanted = Wanted(part.from_column if mirrored else None, dtype=dtype)
-        distances = part.panel.scorer()(job.queries.take(part.rows), wanted)
+        distances = part.candidates.scorer()(job.queries.take(part.rows), wanted)
         if kept_as == "float32":
             _require_float32(distances)
         from_column = part.from_column if mirrored else -len(part.rows)

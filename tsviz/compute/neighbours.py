@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.compute.tiling import Job, Part, run_parts
-from tsviz.engine.batch import Wanted
+from tsviz.compute.tiling import MatrixJob, Part, run_parts
 from tsviz.engine.layout import TILES
 from tsviz.engine.lockstep import distances_to_ranges
+from tsviz.engine.many_pairs import Wanted
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.kinship import fewest_outsiders, related, spans_of
 from tsviz.progress import Progress
@@ -44,7 +44,7 @@ def nearest(
 
     With Y=None, the nearest others within X; `groups`, one for each series, then bars a series' whole group.
     """
-    job = Job.of(X, Y, measure, time_axis)
+    job = MatrixJob.of(X, Y, measure, time_axis)
     require_whole("k", k, 1)
     if groups is not None and (not job.within or np.shape(groups) not in ((len(job.queries),), (len(job.queries), 2))):
         raise InputError("groups needs Y=None, and one group for each series of X.")
@@ -52,7 +52,7 @@ def nearest(
 
     def compute() -> list[np.ndarray]:
         began = time.perf_counter()
-        return [*search(job, k, codes, progress, threads), np.array(time.perf_counter() - began)]
+        return [*find_nearest(job, k, codes, progress, threads), np.array(time.perf_counter() - began)]
 
     key = "nearest", int(k), groups is None or digest_of(codes)
     indices, distances, seconds = job.cached(key, len(job.queries) * k, compute)
@@ -95,8 +95,13 @@ def require_choices(k: int, choices: int) -> None:
         raise InputError(f"k is {k}, but there are only {choices} series to choose from. Lower k or add series.")
 
 
-def search(
-    job: Job, k: int, groups: np.ndarray, progress: Progress, threads: int | None, floors: np.ndarray | None = None
+def find_nearest(
+    job: MatrixJob,
+    k: int,
+    groups: np.ndarray,
+    progress: Progress,
+    threads: int | None,
+    floors: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Indices and distances. `groups` count within one collection; `floors` are lower bounds on the whole matrix."""
     require_choices(k, fewest_outsiders(groups) if job.within else len(job.candidates))
@@ -114,12 +119,12 @@ def search(
         if prune:
             wanted = Wanted(
                 nearest=k,
-                cutoffs=distances[part.rows, -1],  # what other panels have found so far
+                cutoffs=distances[part.rows, -1],  # what other parts have found so far
                 guesses=distances_to_ranges(query_sketches[part.rows], sketches[None, part.columns]) if guess else None,
                 floors=None if floors is None else floors[np.ix_(part.rows, part.columns)],
                 barred=barred,
             )
-        scores, order = part.panel.scorer()(job.queries.take(part.rows), wanted), np.argsort(part.columns)
+        scores, order = part.candidates.scorer()(job.queries.take(part.rows), wanted), np.argsort(part.columns)
         if barred is not None:
             scores[barred] = np.inf
         scores = scores.take(order, axis=1)

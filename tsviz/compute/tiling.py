@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -23,8 +24,8 @@ from tsviz.series import MAX_POINTS, Collection
 CELLS_A_SECOND = 1e10  # on one ordinary core, for estimates only
 PART_WORK = 1e9
 _PART_ENTRIES = 1 << 17
-_PANEL_NUMBERS = 1 << 20
-_PANEL_SERIES = 2048
+_GROUP_NUMBERS = 1 << 20
+_GROUP_SERIES = 2048
 _WORTH_A_THREAD = 5e6
 _WORTH_CACHING = 5e7
 _PAIR_OVERHEAD = 30
@@ -35,7 +36,7 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Job:
+class MatrixJob:
     """Queries against candidates under one measure. With `within`, both are one collection."""
 
     measure: Measure
@@ -44,10 +45,10 @@ class Job:
     within: bool
 
     @staticmethod
-    def of(queries: Any, candidates: Any, measure: Any, time_axis: int | None = None) -> "Job":
+    def of(queries: Any, candidates: Any, measure: Any, time_axis: int | None = None) -> "MatrixJob":
         first = as_collection(queries, "X", time_axis)
         second = first if candidates is None else as_collection(candidates, "Y", time_axis)
-        job = Job(as_measure(measure), first, second, candidates is None)
+        job = MatrixJob(as_measure(measure), first, second, candidates is None)
         job.measure.require(first.channels, second.channels, min(first.lengths.min(), second.lengths.min()))
         if (longest := max(first.lengths.max(), second.lengths.max())) > MAX_POINTS:
             raise InputError(f"A series has {longest:,} points; the limit is {MAX_POINTS:,}. Resample or cut it.")
@@ -78,7 +79,7 @@ class Job:
         )
 
 
-class _Panel:
+class _CandidateGroup:
     """Some candidates, described by the first part that needs them and freed with the last."""
 
     def __init__(self, describe: Callable[[], Scorer]) -> None:
@@ -96,7 +97,7 @@ class Part:
     rows: np.ndarray
     columns: np.ndarray
     from_column: int  # where the diagonal of the ordered matrix crosses the first row
-    panel: _Panel
+    candidates: _CandidateGroup
 
 
 def _cuts(start: int, stop: int, most: float, multiple: int = 1) -> list[Span]:
@@ -113,45 +114,45 @@ def _length_classes(lengths: np.ndarray) -> list[Span]:
     return list(pairwise(starts))
 
 
-def _room(job: Job, lengths: np.ndarray) -> float:
+def _room(job: MatrixJob, lengths: np.ndarray) -> float:
     """For how many series of these lengths the features may be held at once."""
-    return _PANEL_NUMBERS / (job.queries.channels * job.measure.planes() * lengths[-1])
+    return _GROUP_NUMBERS / (job.queries.channels * job.measure.planes() * lengths[-1])
 
 
-def _panels(job: Job, lengths: np.ndarray, span: Span, tiles: Tiles, threads: int) -> list[Span]:
+def _candidate_groups(job: MatrixJob, lengths: np.ndarray, span: Span, tiles: Tiles, threads: int) -> list[Span]:
     lengths, width = lengths[slice(*span)], tiles.width
     room, affordable = _room(job, lengths), PART_WORK / job.work_at(job.queries.lengths.mean(), lengths.mean())
-    size = min(_PANEL_SERIES, max(room, min(width, 8 * room)), max(affordable, min(width, 20 * affordable)))
+    size = min(_GROUP_SERIES, max(room, min(width, 8 * room)), max(affordable, min(width, 20 * affordable)))
     if len(job.queries) < 4 * threads:  # too few queries to share out, so the threads share the candidates
         size = min(size, max(width, math.ceil(len(lengths) / threads)))
-    panels = _cuts(*span, size, width if size >= width else 1)
-    left, right = panels[-1]
+    groups = _cuts(*span, size, width if size >= width else 1)
+    left, right = groups[-1]
     if len(lengths) < 3 * width and 0 < (spare := (right - left) % width) <= tiles.too_few_for_wide < right - left:
-        panels[-1:] = (left, right - spare), (right - spare, right)  # or a large share of all lanes would idle
-    return panels
+        groups[-1:] = (left, right - spare), (right - spare, right)  # or a large share of all lanes would idle
+    return groups
 
 
 def _layout(
-    job: Job, orders: tuple[np.ndarray, np.ndarray], tiles: Tiles, threads: int, upper_half: bool
+    job: MatrixJob, orders: tuple[np.ndarray, np.ndarray], tiles: Tiles, threads: int, upper_half: bool
 ) -> Iterator[tuple[Span, list[Span]]]:
-    """Each panel of columns, with the chunks of rows that are scored against it."""
+    """Each group of columns, with the chunks of rows that are scored against it."""
     row_lengths, column_lengths = job.queries.lengths[orders[0]], job.candidates.lengths[orders[1]]
     turns = min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
     shares = 1 if threads == 1 else threads * turns
     for span in _length_classes(column_lengths):
-        panels, chunks = _panels(job, column_lengths, span, tiles, threads), []
-        size, length = panels[0][1] - panels[0][0], column_lengths[slice(*span)].mean()
+        groups, chunks = _candidate_groups(job, column_lengths, span, tiles, threads), []
+        size, length = groups[0][1] - groups[0][0], column_lengths[slice(*span)].mean()
         for top, bottom in _length_classes(row_lengths):
             lengths = row_lengths[top:bottom]
             affordable = min(_PART_ENTRIES, PART_WORK / job.work_at(lengths.mean(), length)) / size
-            share = math.ceil(len(lengths) * len(panels) / shares)
+            share = math.ceil(len(lengths) * len(groups) / shares)
             chunks += _cuts(top, bottom, min(_room(job, lengths), affordable, share))
-        for panel in panels:
-            yield panel, [chunk for chunk in chunks if not upper_half or chunk[0] < panel[1]]
+        for group in groups:
+            yield group, [chunk for chunk in chunks if not upper_half or chunk[0] < group[1]]
 
 
 def run_parts(
-    job: Job,
+    job: MatrixJob,
     orders: tuple[np.ndarray, np.ndarray],
     function: Callable[[Part], Result],
     progress: Progress,
@@ -166,11 +167,14 @@ def run_parts(
     threads = thread_count(threads) if job.is_worth_threads and job.measure.thread_safe else 1
     layout = list(_layout(job, orders, TILES[dtype], threads, upper_half))
 
+    def describe(members: np.ndarray) -> Scorer:
+        return job.measure.against(job.candidates.take(members), one_by_one)
+
     def parts() -> Iterator[Part]:
         for (left, right), chunks in layout:
             members = columns[left:right]
-            panel = _Panel(lambda members=members: job.measure.against(job.candidates.take(members), one_by_one))  # type: ignore[misc]
-            yield from (Part(rows[top:bottom], members, top - left, panel) for top, bottom in chunks)
+            group = _CandidateGroup(partial(describe, members))
+            yield from (Part(rows[top:bottom], members, top - left, group) for top, bottom in chunks)
 
     count = sum(len(chunks) for _, chunks in layout)
     with closing(run_tasks(function, parts(), threads)) as results:

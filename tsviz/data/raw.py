@@ -13,7 +13,7 @@ from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, Reading
 from tsviz.data.questions import Answer, Preview, Question
 from tsviz.errors import InputError
-from tsviz.series import MAX_RECORDING, MAX_VALUE, Collection, offsets_of, runs
+from tsviz.series import MAX_RECORDING, MAX_VALUE, Collection, consecutive_indices, offsets_of
 from tsviz.times import Times
 from tsviz.wording import counted
 
@@ -152,7 +152,9 @@ def _trim_and_fill(raw: Raw) -> None:
     present = ~np.isnan(series.values)
     known = np.flatnonzero(present.any(axis=0))
     lengths = known[np.searchsorted(known, series.offsets[1:]) - 1] + 1 - series.offsets[:-1]
-    trimmed = Collection(series.values.take(runs(series.offsets[:-1], lengths), axis=1), offsets_of(lengths))
+    trimmed = Collection(
+        series.values.take(consecutive_indices(series.offsets[:-1], lengths), axis=1), offsets_of(lengths)
+    )
     gaps = np.isnan(trimmed.values)
     for index, channel in np.argwhere(trimmed.reduce(np.logical_or, gaps).T):
         values = trimmed.values[channel, trimmed.offsets[index] : trimmed.offsets[index + 1]]

@@ -9,7 +9,7 @@ from tsviz.data.cutting import PEAKS, Cuts, Pieces, at_changes, cuts_of
 from tsviz.data.limits import LIMITS
 from tsviz.data.raw import MOST_LABELS, UNEVEN
 from tsviz.errors import InputError
-from tsviz.series import Collection, offsets_of, runs
+from tsviz.series import Collection, consecutive_indices, offsets_of
 from tsviz.times import Times
 from tsviz.wording import counted
 
@@ -143,7 +143,7 @@ def _in_pieces(data: "Dataset", cuts: list[Cuts], labels: np.ndarray | None) -> 
     labels = data.labels[sources] if labels is None and data.labels is not None else labels
     return {
         "collection": Collection(
-            recordings.values.take(runs(pieces.spans[:, 0], lengths), axis=1), offsets_of(lengths)
+            recordings.values.take(consecutive_indices(pieces.spans[:, 0], lengths), axis=1), offsets_of(lengths)
         ),
         "channels": data.channels,
         "loaded_channels": data.loaded_channels,

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from numba import types
 from numba.extending import overload, overload_method
 
+from tsviz.engine.int16_descriptors import short_distance
 from tsviz.engine.jit import INLINE, inline
 from tsviz.engine.lanes import cheaper, fill, to_float, where
-from tsviz.engine.shorts import short_distance
 from tsviz.engine.symbols import symbol_distance
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.engine.batch import Candidates, Wanted, widened
 from tsviz.engine.layout import TILES, Features
-from tsviz.engine.rough import MOST_SHARE, InFloat32, InShorts, Rough
+from tsviz.engine.many_pairs import Candidates, Wanted, widened
+from tsviz.engine.narrow_costs import MOST_SHARE, InFloat32, InShorts, Rough
 
 _TOLERANCE = 1e-4  # a float32 entry is redone if its features' rounding could cost more than this share of it
 MOST_ERROR = MOST_SHARE + 2 * _TOLERANCE  # of a float32 entry, as a share of it

@@ -14,6 +14,7 @@ from tsviz.export.method_names import in_full, stored_method
 from tsviz.figures.source import Source
 from tsviz.measures import Measure
 from tsviz.results import Result
+from tsviz.studies.chosen_pair import Pair
 from tsviz.studies.cluster import Clustering
 from tsviz.studies.compare import Comparison
 from tsviz.studies.descriptor import Descriptor
@@ -25,7 +26,6 @@ from tsviz.studies.mistake import Mistake
 from tsviz.studies.noise import Curves
 from tsviz.studies.outliers import Outliers
 from tsviz.studies.overview import Overview
-from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import Patterns
 from tsviz.studies.recurrences import Recurrences
 from tsviz.studies.scales import Scales

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsviz.classifiers.explanations import Explanation
-from tsviz.figures.pairs import TIME, VALUE, draw_links, strongest_stretches
+from tsviz.figures.series_drawing import TIME, VALUE, draw_links, strongest_stretches
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, Style, class_style, shortened

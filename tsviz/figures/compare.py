@@ -1,6 +1,6 @@
 """Figures of alignments: side by side and overlaid."""
 
-from tsviz.figures.pairs import (
+from tsviz.figures.series_drawing import (
     TIME,
     TIME_X,
     TIME_Y,
@@ -15,8 +15,8 @@ from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import HIGHLIGHT, INK, Style, method_styles, shortened
 from tsviz.results import Row
+from tsviz.studies.chosen_pair import point_of
 from tsviz.studies.compare import Comparison
-from tsviz.studies.pairs import point_of
 from tsviz.wording import brief
 
 

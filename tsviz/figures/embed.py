@@ -7,7 +7,7 @@ import numpy as np
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
 from tsviz.figures.overview import class_name
-from tsviz.figures.pairs import TIME, draw_many
+from tsviz.figures.series_drawing import TIME, draw_many
 from tsviz.figures.sheet import Panel, Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BLUES, SELECTED, Style, class_style, shortened, translucent

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsviz.figures.pairs import (
+from tsviz.figures.series_drawing import (
     TIME,
     VALUE,
     draw_links,

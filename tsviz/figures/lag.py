@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsviz.figures.pairs import TIME_X
+from tsviz.figures.series_drawing import TIME_X
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, X_COLOUR, Style, method_styles

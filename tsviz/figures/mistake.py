@@ -1,6 +1,6 @@
 """Why a series was given the wrong class."""
 
-from tsviz.figures.pairs import TIME, VALUE, draw_links
+from tsviz.figures.series_drawing import TIME, VALUE, draw_links
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, GOOD, Style, shortened

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsviz.data.distortions import DISTORTIONS
 from tsviz.figures.heatmaps import annotated_heat
-from tsviz.figures.pairs import TIME, padded
+from tsviz.figures.series_drawing import TIME, padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import HIGHLIGHT, X_COLOUR, Style, method_styles, shortened

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsviz.errors import require_whole
-from tsviz.figures.pairs import TIME, VALUE, draw_links, strongest_stretches
+from tsviz.figures.series_drawing import TIME, VALUE, draw_links, strongest_stretches
 from tsviz.figures.sheet import Sheet, for_drawing
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, INK, Style, method_colour, shortened

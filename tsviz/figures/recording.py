@@ -9,7 +9,7 @@ from tsviz.data import Dataset
 from tsviz.data.cutting import Pieces
 from tsviz.errors import InputError
 from tsviz.figures.outliers import shown_ranks
-from tsviz.figures.pairs import TIME, padded
+from tsviz.figures.series_drawing import TIME, padded
 from tsviz.figures.sheet import Panel, Sheet, for_drawing
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, X_COLOUR, Style, class_style, translucent

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tsviz.errors import InputError
-from tsviz.figures.pairs import TIME, VALUE, draw_links
 from tsviz.figures.recording import Strip, Zoom, recording_strip
+from tsviz.figures.series_drawing import TIME, VALUE, draw_links
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import SELECTED, Style, method_colour, shortened

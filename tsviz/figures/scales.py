@@ -1,6 +1,6 @@
 """What SIMscl sees in a pair."""
 
-from tsviz.figures.pairs import TIME, draw_point_to_point
+from tsviz.figures.series_drawing import TIME, draw_point_to_point
 from tsviz.figures.sheet import SCREEN_POINTS, Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, GOOD, Style, method_colour

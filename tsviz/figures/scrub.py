@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tsviz.figures.pairs import (
+from tsviz.figures.series_drawing import (
     TIME,
     TIME_X,
     TIME_Y,
@@ -15,7 +15,7 @@ from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import FAINT, Style, escaped, method_styles
 from tsviz.measures import label
-from tsviz.studies.pairs import longest_run
+from tsviz.studies.chosen_pair import longest_run
 from tsviz.studies.scrub import Scrub
 from tsviz.wording import brief
 

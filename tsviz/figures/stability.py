@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsviz.figures.overview import value_axis
-from tsviz.figures.pairs import TIME, draw_many
+from tsviz.figures.series_drawing import TIME, draw_many
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import Style, class_style, shortened, translucent

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsviz.figures.pairs import TIME, mark_stretches, strongest_stretches
+from tsviz.figures.series_drawing import TIME, mark_stretches, strongest_stretches
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import Style

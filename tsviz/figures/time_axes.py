@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.data import Dataset
-from tsviz.figures.pairs import TIME, TIME_X, TIME_Y
+from tsviz.figures.series_drawing import TIME, TIME_X, TIME_Y
 from tsviz.figures.sheet import Panel, Sheet
 from tsviz.figures.theme import escaped, shortened
 from tsviz.times import DAY, Times

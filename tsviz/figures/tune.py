@@ -7,7 +7,7 @@ import numpy as np
 
 from tsviz.errors import InputError
 from tsviz.figures.heatmaps import annotated_heat
-from tsviz.figures.pairs import padded
+from tsviz.figures.series_drawing import padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, Style, class_style, method_styles, shortened

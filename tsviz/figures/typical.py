@@ -7,7 +7,7 @@ import numpy as np
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.figures.overview import CLASSES_A_FIGURE, class_name, value_axis
-from tsviz.figures.pairs import TIME, draw_many, padded
+from tsviz.figures.series_drawing import TIME, draw_many, padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import Style, class_style, translucent

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from tsviz.conversion import as_series
-from tsviz.engine.batch import Wanted
+from tsviz.engine.many_pairs import Wanted
 from tsviz.errors import InputError, unknown
 from tsviz.measures.parameters import Parameter
 from tsviz.measures.units import Scale
@@ -23,7 +23,7 @@ OWN = "own."  # marks a user's class whose name is taken
 TAKEN_NAMES: set[str] = set()  # by built-in measures and classifiers
 
 
-def added(terms: Iterable[Any]) -> Any:
+def sum_in_order(terms: Iterable[Any]) -> Any:
     """From Python 3.12, `sum` rounds floats and arrays differently, but a pair must equal its entry in a matrix."""
     return reduce(operator.add, terms)
 
@@ -98,7 +98,7 @@ class Alignment:
         path, costs, kinds = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("path", "costs", "kinds")
         )
-        return Alignment(added(part.distance for part in parts), path, costs, kinds, channels=tuple(parts))
+        return Alignment(sum_in_order(part.distance for part in parts), path, costs, kinds, channels=tuple(parts))
 
     def of_channel(self, channel: int) -> "Alignment":
         return self.channels[channel] if self.channels else self
@@ -236,7 +236,7 @@ class Measure:
         x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
             return self._distance(x, y)
-        return added(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
+        return sum_in_order(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
 
     def checked_pair(self, x: Any, y: Any, time_axis: int | None) -> tuple[np.ndarray, np.ndarray]:
         x, y = as_series(x, "Series x", time_axis), as_series(y, "Series y", time_axis)
@@ -268,7 +268,7 @@ class Measure:
         if self.joins_channels or series.channels == 1:
             return self._against(series, one_by_one)
         scorers = [self._against(series.channel(k), one_by_one) for k in range(series.channels)]
-        return lambda queries, wanted: added(
+        return lambda queries, wanted: sum_in_order(
             score(queries.channel(k), wanted.unpruned()) for k, score in enumerate(scorers)
         )
 

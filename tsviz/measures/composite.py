@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from tsviz.engine.batch import Wanted
+from tsviz.engine.many_pairs import Wanted
 from tsviz.errors import InputError
-from tsviz.measures.base import Alignment, Measure, Scorer, added
+from tsviz.measures.base import Alignment, Measure, Scorer, sum_in_order
 from tsviz.measures.descriptors import complexity, complexity_factor, sliding
 from tsviz.measures.lockstep import Euclidean
 from tsviz.measures.parameters import param, window_param
@@ -72,7 +72,9 @@ class DTD(_OnDTW):
         ]
         total = self.value + self.derivative + self.cosine
         terms = [(weight / total, view, self._rooted_dtw(view(series))) for weight, view in views if weight]
-        return lambda queries, wanted: added(share * score(view(queries), wanted) for share, view, score in terms)
+        return lambda queries, wanted: sum_in_order(
+            share * score(view(queries), wanted) for share, view, score in terms
+        )
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tsviz.engine.symbols import pattern_codes
-from tsviz.series import Collection, offsets_of, runs
+from tsviz.series import Collection, consecutive_indices, offsets_of
 
 HOG_BINS = 8
 _SEGMENT = 5
@@ -24,7 +24,7 @@ def over_windows(
     repeats = np.ones(series.offsets[-1], np.intp)
     repeats[series.offsets[:-1]] += before
     repeats[series.offsets[1:] - 1] += length - 1 - before
-    kept = runs(offsets_of(series.lengths + length - 1)[:-1], series.lengths)
+    kept = consecutive_indices(offsets_of(series.lengths + length - 1)[:-1], series.lengths)
     padded = np.repeat(series.values, repeats, axis=1)
 
     def of(windows: np.ndarray) -> np.ndarray:
@@ -134,7 +134,9 @@ def with_lead(series: Collection, value: float) -> Collection:
 def sliding(series: Collection, span: int, function: Callable[[np.ndarray], np.ndarray]) -> Collection:
     """Apply a function of `span` neighbouring points, along the first axis, within each series."""
     lengths = series.lengths - span + 1
-    return Collection(function(series.values.T).T.take(runs(series.offsets[:-1], lengths), axis=1), offsets_of(lengths))
+    return Collection(
+        function(series.values.T).T.take(consecutive_indices(series.offsets[:-1], lengths), axis=1), offsets_of(lengths)
+    )
 
 
 def complexity(series: Collection) -> np.ndarray:

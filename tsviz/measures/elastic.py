@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.conversion import as_numbers, as_series
 from tsviz.engine import rules
 from tsviz.engine.layout import NO_WORDS, Features
-from tsviz.engine.pair import costs_by_end, pair_distance, trace, trace_each
+from tsviz.engine.one_pair import costs_by_end, pair_distance, trace, trace_each
 from tsviz.engine.screening import Screen
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsviz.engine.batch import Wanted
+from tsviz.engine.cost_table import band_limits
 from tsviz.engine.lockstep import distances_to_ranges
-from tsviz.engine.sweep import band_limits
+from tsviz.engine.many_pairs import Wanted
 from tsviz.measures.base import Alignment, Measure, Scorer
 from tsviz.measures.parameters import window_param
 from tsviz.series import Collection, resample

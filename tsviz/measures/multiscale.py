@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsviz.engine.batch import Wanted
+from tsviz.engine.many_pairs import Wanted
 from tsviz.measures.base import Alignment, Measure, Scorer
 from tsviz.measures.descriptors import complexity, complexity_factor
 from tsviz.measures.lockstep import LBKeogh, point_to_point

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from tsviz.benchmarking.cell_runner import BenchmarkPlan
 from tsviz.benchmarking.folders import default_folder
 from tsviz.benchmarking.published import published_tables
 from tsviz.benchmarking.ranking import TESTS, Benchmark
-from tsviz.benchmarking.running import Plan
 from tsviz.benchmarking.store import Store
 from tsviz.classifiers import as_classifier
 from tsviz.data import Dataset, load
@@ -54,6 +54,8 @@ def benchmark(
     if on_start:
         on_start(outcome)
     if data:
-        plan = Plan(data, loader, dict(zip(labels, map(as_classifier, methods), strict=True)), seed, split_seeds)
+        plan = BenchmarkPlan(
+            data, loader, dict(zip(labels, map(as_classifier, methods), strict=True)), seed, split_seeds
+        )
         plan.run(outcome, Store(Path(results) if results else default_folder()), scheduler, progress)
     return outcome

@@ -9,7 +9,7 @@ import numpy as np
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.pairs import Pair, PairOption, longest_run, matched_times, mean_warp
+from tsviz.studies.chosen_pair import Pair, PairOption, longest_run, matched_times, mean_warp
 from tsviz.studies.registry import Measures, study
 from tsviz.wording import brief
 

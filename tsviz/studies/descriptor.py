@@ -12,7 +12,7 @@ from tsviz.measures import Alignment, ShapeDTW
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
-from tsviz.studies.pairs import Pair, measure_of_kind, middle_step, point_of
+from tsviz.studies.chosen_pair import Pair, measure_of_kind, middle_step, point_of
 from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 

@@ -10,7 +10,7 @@ from tsviz.compute import align
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.pairs import Pair, PairOption
+from tsviz.studies.chosen_pair import Pair, PairOption
 from tsviz.studies.registry import Measures, Option, study
 from tsviz.wording import brief, listed
 

@@ -10,8 +10,8 @@ from tsviz.errors import unknown
 from tsviz.measures import Alignment, Measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
+from tsviz.studies.chosen_pair import Pair, nearest_other
 from tsviz.studies.leaderboard import Leaderboard
-from tsviz.studies.pairs import Pair, nearest_other
 from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 

@@ -13,7 +13,7 @@ from tsviz.kinship import fewest_outsiders, most_relatives, related
 from tsviz.measures import DTW, Alignment, Measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, rows_of
-from tsviz.studies.pairs import Pair, nearest_other
+from tsviz.studies.chosen_pair import Pair, nearest_other
 from tsviz.studies.registry import OneMeasure, Option, Seed, study
 from tsviz.wording import brief
 

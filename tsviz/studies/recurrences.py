@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from tsviz.compute.stretches import Matches, search
+from tsviz.compute.subsequences import Matches, search
 from tsviz.data import Dataset
 from tsviz.data.cutting import period_of
 from tsviz.errors import InputError, require_whole, unknown

@@ -12,13 +12,13 @@ from tsviz.measures.multiscale import haar_scales, moves, scale_codes, similarit
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
 from tsviz.series import Collection
-from tsviz.studies.pairs import Pair, measure_of_kind
+from tsviz.studies.chosen_pair import Pair, measure_of_kind
 from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class HaarScale:
     times: np.ndarray
     values: np.ndarray
     key_points: np.ndarray
@@ -29,7 +29,7 @@ class Scale:
 class Scales(Result):
     pair: Pair
     measure: SIMscl
-    scales: list[tuple[Scale, Scale]]  # of x and y, from the coarsest
+    scales: list[tuple[HaarScale, HaarScale]]  # of x and y, from the coarsest
     similarity: float
     complexity_factor: float
     lb_keogh: float
@@ -50,12 +50,14 @@ class Scales(Result):
         )
 
 
-def _scales_of(values: np.ndarray) -> list[Scale]:
+def _scales_of(values: np.ndarray) -> list[HaarScale]:
     found, approximations = [], haar_scales(values[None])
     for approximation, code in zip(approximations, scale_codes(Collection.single(values))[:, 0], strict=True):
         count = approximation.shape[1]
         times = (np.arange(count) + 0.5) * 2 * approximations[-1].shape[1] / count - 0.5
-        found.append(Scale(times, approximation[0], np.unique([0, *moves(approximation)[1][1:], count - 1]), int(code)))
+        found.append(
+            HaarScale(times, approximation[0], np.unique([0, *moves(approximation)[1][1:], count - 1]), int(code))
+        )
     return found
 
 

@@ -9,7 +9,7 @@ from tsviz.errors import InputError
 from tsviz.measures import Alignment, Measure
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.pairs import Pair, mean_warp
+from tsviz.studies.chosen_pair import Pair, mean_warp
 from tsviz.studies.registry import OneMeasure, study
 
 

@@ -12,7 +12,7 @@ from tsviz.measures.summaries import Summary
 from tsviz.progress import Progress
 from tsviz.results import Result, Row, rows_of
 from tsviz.series import Collection
-from tsviz.studies.pairs import Pair
+from tsviz.studies.chosen_pair import Pair
 from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 

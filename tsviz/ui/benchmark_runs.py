@@ -13,7 +13,7 @@ import xxhash
 from tsviz import studies
 from tsviz.benchmarking.folders import default_folder
 from tsviz.benchmarking.ranking import Benchmark
-from tsviz.benchmarking.runs import Request, Run, save_run, stored_outcome, stored_runs
+from tsviz.benchmarking.run_files import Request, Run, save_run, stored_outcome, stored_runs
 from tsviz.data import Dataset
 from tsviz.ui import shelves, sources, state
 from tsviz.wording import counted

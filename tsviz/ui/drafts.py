@@ -14,8 +14,8 @@ import streamlit as st
 from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.studies import warm_up
-from tsviz.ui import runs, shelves, state
-from tsviz.ui.runs import Outcome, Run
+from tsviz.ui import shelves, state, study_runner
+from tsviz.ui.study_runner import Outcome, Run
 from tsviz.wording import listed
 
 AT_ONCE_SECONDS = 0.7
@@ -67,7 +67,11 @@ class Work(Generic[Outcome]):
 
     def seconds_after(self, shown: "Work[Any] | None") -> float:
         """What it takes to replace this picture, if it is of the same data: the cache has its methods."""
-        if shown is None or shown.study is not self.study or runs.origin(shown.data) != runs.origin(self.data):
+        if (
+            shown is None
+            or shown.study is not self.study
+            or study_runner.origin(shown.data) != study_runner.origin(self.data)
+        ):
             return math.inf
         if not self._methods or {**shown.arguments, self._methods_name: self._methods} != self.arguments:
             return self.seconds(Draft())
@@ -78,11 +82,14 @@ class Work(Generic[Outcome]):
         if self.seconds(Draft()) <= AT_ONCE_SECONDS and not warm_up.first_screen_is_compiling():
             return []
         once = {"repeats": 1} if self.arguments.get("repeats", 1) > 1 else {}
-        drafts, size = [Draft(changes=once)], int(min(len(runs.largest(self.data)), self.most_series))
+        drafts, size = [Draft(changes=once)], int(min(len(study_runner.largest(self.data)), self.most_series))
         while size > _FEWEST_SERIES and self.seconds(drafts[0]) > AT_ONCE_SECONDS:
             size = max(_FEWEST_SERIES, size // _GROWTH)
             drafts.insert(0, Draft(size, changes=once))
-        length, excess = runs.largest(self.data).collection.lengths.mean(), self.seconds(drafts[0]) / AT_ONCE_SECONDS
+        length, excess = (
+            study_runner.largest(self.data).collection.lengths.mean(),
+            self.seconds(drafts[0]) / AT_ONCE_SECONDS,
+        )
         if excess > _GROWTH**2 and (shorter := max(_FEWEST_POINTS, int(length / math.sqrt(excess)))) < length:
             drafts.insert(0, Draft(drafts[0].size, shorter, once))
         return [each for each in (*self._one_by_one(drafts[0]), *drafts) if each != Draft()]
@@ -96,7 +103,7 @@ class Work(Generic[Outcome]):
             yield Draft(draft.size, draft.length, changes, tuple(methods[k].name for k in order[count:]))
 
     def describe(self, draft: Draft) -> str:
-        largest = runs.largest(self.data)
+        largest = study_runner.largest(self.data)
         of = f"of the {len(largest):,} series" + ("" if largest is self.data else f" of {largest.name}")
         parts = [
             draft.size and f"a sample of {draft.size:,} {of}",
@@ -114,7 +121,7 @@ class _Refinement:
 
     @property
     def title(self) -> str:
-        return "Refining. Changing any control stops this." if self.newest else runs.COMPUTING
+        return "Refining. Changing any control stops this." if self.newest else study_runner.COMPUTING
 
 
 def refined(
@@ -125,11 +132,11 @@ def refined(
     `meanwhile` draws something before the first draft.
     """
     # The bar has its place even when there is none, or the picture would move and the old one be written over.
-    bar, key = st.empty(), runs.key_of(work.study, work.data, work.arguments)
+    bar, key = st.empty(), study_runner.key_of(work.study, work.data, work.arguments)
     on_screen, under_way = shelves.recent("on screen", 1), shelves.recent("drafts", 1)
-    if (run := runs.kept().get(key)) is None:
+    if (run := study_runner.kept().get(key)) is None:
         if key not in under_way:
-            old_will_do = work.seconds_after(on_screen.get(state.stay())) <= runs.PATIENCE_SECONDS
+            old_will_do = work.seconds_after(on_screen.get(state.stay())) <= study_runner.PATIENCE_SECONDS
             under_way[key] = _Refinement([] if old_will_do else work.drafts())
         refinement = under_way[key]
         if refinement.newest or refinement.to_do:
@@ -142,7 +149,7 @@ def refined(
         if refinement.to_do:
             _next_draft(work, refinement, bar)
             st.rerun()
-        run = runs.kept()[key] = _computed(work, Draft(), refinement.title, bar)
+        run = study_runner.kept()[key] = _computed(work, Draft(), refinement.title, bar)
         if refinement.newest:
             st.rerun()  # to draw the whole in the draft's place
         bar.empty()
@@ -159,7 +166,7 @@ def _next_draft(work: Work[Any], refinement: _Refinement, bar: Any) -> None:
 
 
 def _computed(work: Work[Outcome], draft: Draft, title: str, bar: Any) -> Run[Outcome]:
-    if work.seconds(draft) > runs.PATIENCE_SECONDS * _PATIENCE_WITH_A_PICTURE:
-        runs.ask_first(work.study.__name__, work.seconds(Draft()), work.data, work.most_series <= 2, bar)
-    with runs.progress_bar(title, bar) as progress:
-        return runs.computed(work.study, *work.inputs(draft), progress)
+    if work.seconds(draft) > study_runner.PATIENCE_SECONDS * _PATIENCE_WITH_A_PICTURE:
+        study_runner.ask_first(work.study.__name__, work.seconds(Draft()), work.data, work.most_series <= 2, bar)
+    with study_runner.progress_bar(title, bar) as progress:
+        return study_runner.computed(work.study, *work.inputs(draft), progress)

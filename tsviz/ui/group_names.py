@@ -9,7 +9,7 @@ import streamlit as st
 from tsviz.series import digest_of
 from tsviz.studies.cluster import Clustering
 from tsviz.ui import sidebar, sources, state
-from tsviz.ui.frame import script_of
+from tsviz.ui.page_shell import script_of
 
 MOST_NAMED = 24
 _LONGEST_NAME = 60

@@ -8,12 +8,12 @@ from tsviz.data import Dataset
 from tsviz.data.questions import Answer, Question
 from tsviz.errors import InputError
 from tsviz.figures.overview import class_name
-from tsviz.figures.pairs import TIME, draw_many
+from tsviz.figures.series_drawing import TIME, draw_many
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.theme import Style, class_style, shortened
 from tsviz.figures.time_axes import speak_in_time
 from tsviz.studies.overview import Overview
-from tsviz.ui import browser, reading_controls, shelves, show, text
+from tsviz.ui import browser, outputs, reading_controls, shelves, text
 from tsviz.ui.shelves import OwnData
 from tsviz.wording import counted
 
@@ -65,7 +65,7 @@ def _answer(own: OwnData, answer: Answer, place: int, share: float) -> None:
     elif isinstance(sketch, InputError):
         text.note(sketch)
     else:
-        show.plot(sketch, f"sketch.{place}", share=share)
+        outputs.plot(sketch, f"sketch.{place}", share=share)
 
 
 def _ask(own: OwnData, question: Question) -> None:
@@ -73,7 +73,7 @@ def _ask(own: OwnData, question: Question) -> None:
     across = min(_ANSWERS_A_ROW, max(2, len(question.answers)))
     for place, answer in enumerate(question.answers):
         if place % across == 0:
-            cells = show.side_by_side(*[1] * across)
+            cells = outputs.side_by_side(*[1] * across)
         with cells[place % across], st.container(border=True, key=f"answer-card-{place}"):
             _answer(own, answer, place, 1 / across if browser.is_wide() else 0.9)
 
@@ -87,11 +87,11 @@ def draw(own: OwnData) -> Dataset | None:
     elif isinstance(outcome, InputError):
         text.refuse(outcome)
     if outcome.preview and data:
-        table, plot = show.side_by_side(3, 2)
+        table, plot = outputs.side_by_side(3, 2)
         with table:
             reading_controls.roles(outcome.preview, 0.6 if browser.is_wide() else 1)
         sketch = _sketch(data, height=210, most_channels=3, legend=bool(data.classes))
-        show.plot(sketch, "as-read", plot, share=0.4 if browser.is_wide() else 1)
+        outputs.plot(sketch, "as-read", plot, share=0.4 if browser.is_wide() else 1)
     elif outcome.preview:
         reading_controls.roles(outcome.preview, 1)
     if data:

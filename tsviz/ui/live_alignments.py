@@ -11,9 +11,9 @@ from tsviz.data.distortions import noise_on_some
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import sheet_of
 from tsviz.measures import Scale, labelled
+from tsviz.studies.chosen_pair import Pair
 from tsviz.studies.compare import Comparison
-from tsviz.studies.pairs import Pair
-from tsviz.ui.frames import Live
+from tsviz.ui.drag_frames import Live
 from tsviz.ui.sidebar import SNR, Choices
 
 _RESOLUTION = 64  # of a cost matrix while it moves

@@ -13,7 +13,7 @@ from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.measures import labelled, plugins
 from tsviz.studies.estimates import seconds_to_classify
-from tsviz.ui import runs, shelves, show, state, text
+from tsviz.ui import outputs, shelves, state, study_runner, text
 from tsviz.ui.sidebar import Choices
 
 
@@ -33,8 +33,8 @@ def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple
     classifier = classifier.with_neighbours(k) or classifier
     recent, key = shelves.recent("models", 1), (data, classifier.spec, both, plugins.loaded_sources())
     if key not in recent:
-        runs.ask_first("fit", seconds_to_classify(data, [classifier]), data, shorten=True)
-        with runs.progress_bar("Fitting. Changing any control stops this.") as progress:
+        study_runner.ask_first("fit", seconds_to_classify(data, [classifier]), data, shorten=True)
+        with study_runner.progress_bar("Fitting. Changing any control stops this.") as progress:
             recent[key] = classifiers.fit(data, classifier, both_splits=both, progress=progress)
     return recent[key], both
 
@@ -53,9 +53,9 @@ def offer_file(model: Model) -> None:
     text.note(f"{model.sentence()} The sidebar's noise and sample are left out. {HOLDS_SERIES}")
 
 
-def explanation(run: runs.Run[Explanation], channel: int) -> None:
-    show.figure(run, figures.votes)
+def explanation(run: study_runner.Run[Explanation], channel: int) -> None:
+    outputs.figure(run, figures.votes)
     caption = "The training series that pull hardest for that class, and for the runner-up, each aligned with this one."
-    show.figure(run, figures.witnesses, caption, channel=channel)
+    outputs.figure(run, figures.witnesses, caption, channel=channel)
     with st.expander("Every view's pull"):
-        show.table(run.result, "votes")
+        outputs.table(run.result, "votes")

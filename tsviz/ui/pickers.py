@@ -12,8 +12,8 @@ from tsviz.data import Dataset
 from tsviz.data.cutting import proposed_cut
 from tsviz.data.limits import LIMITS
 from tsviz.measures import Measure, label
-from tsviz.studies.pairs import default_pair, nearest_other
-from tsviz.ui import runs, state, text
+from tsviz.studies.chosen_pair import default_pair, nearest_other
+from tsviz.ui import state, study_runner, text
 from tsviz.ui.sidebar import Choices, slot_name
 
 _MOST_LISTED = 500
@@ -59,7 +59,7 @@ def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
             "Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}")
         )
     if nearest:
-        with runs.progress_bar("Searching") as progress:
+        with study_runner.progress_bar("Searching") as progress:
             state.put(y=data.numbers[nearest_other(data, x, measure, progress=progress)])
         st.rerun()
     return x, y

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from tsviz.data import Dataset
-from tsviz.engine.sweep import band_limits
+from tsviz.engine.cost_table import band_limits
 from tsviz.errors import InputError
 from tsviz.ui import state, text
 from tsviz.wording import counted

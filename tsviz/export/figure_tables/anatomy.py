@@ -9,8 +9,8 @@ from tsviz.export.csv_text import Block
 from tsviz.export.figure_tables.columns import channel_column, columns_of, pair_columns, series_columns
 from tsviz.export.figure_tables.steps import step_columns
 from tsviz.series import resample
+from tsviz.studies.chosen_pair import Pair
 from tsviz.studies.descriptor import Descriptor
-from tsviz.studies.pairs import Pair
 from tsviz.studies.patterns import SYMBOLS, Patterns
 from tsviz.studies.scales import Scales
 from tsviz.studies.summary import Summaries

@@ -5,7 +5,7 @@ from typing import Any
 from tsviz.data import Dataset
 from tsviz.export.csv_text import Block
 from tsviz.results import Row
-from tsviz.studies.pairs import Pair
+from tsviz.studies.chosen_pair import Pair
 
 
 def series_columns(data: Dataset, positions: Any, prefix: str = "") -> Block:

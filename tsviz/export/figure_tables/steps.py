@@ -8,10 +8,10 @@ import numpy as np
 from tsviz.export.csv_text import Block
 from tsviz.export.figure_tables.columns import channel_column, moment_column, pair_columns, series_columns
 from tsviz.measures import Alignment
+from tsviz.studies.chosen_pair import Pair
 from tsviz.studies.compare import Comparison
 from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
 from tsviz.studies.mistake import Mistake
-from tsviz.studies.pairs import Pair
 from tsviz.studies.scrub import Scrub
 
 

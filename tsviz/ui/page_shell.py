@@ -42,7 +42,7 @@ def link_to(title: str, label: str) -> None:
 
 
 @contextmanager
-def frame(title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
+def page_without_sidebar(title: str, purpose: str, views: Sequence[str] = ()) -> Iterator[tuple[Any, str]]:
     """A page without the sidebar. Gives the place for notices, and the chosen view."""
     warm_up.start()
     icon = str(Path(__file__).with_name("icon.svg"))
@@ -94,7 +94,7 @@ def page(
     A page that adds noise itself turns `noise` off, and the sidebar then has no control for it. `example` is
     shown until a dataset is chosen. One that `compares_series` offers to cut a lone recording into some.
     """
-    with frame(title, purpose, views) as (notice, view):
+    with page_without_sidebar(title, purpose, views) as (notice, view):
         try:
             choices = sidebar.draw(notice, view, noise, example)
         except InputError as error:

@@ -10,10 +10,10 @@ import streamlit as st
 from tsviz.export import render
 from tsviz.recipes import Recipe
 from tsviz.results import Result, Row
-from tsviz.ui import browser, frames, text
+from tsviz.ui import browser, drag_frames, text
 from tsviz.ui.export_menu import export_menu
-from tsviz.ui.runs import Run
-from tsviz.ui.screen import for_screen
+from tsviz.ui.fast_repaint import for_screen
+from tsviz.ui.study_runner import Run
 
 _CONFIG = {
     "displaylogo": False,
@@ -33,7 +33,7 @@ def figure(
     draw: Callable[..., go.Figure],
     caption: str | None = None,
     name: str = "",
-    follows: list[frames.Live] | None = None,
+    follows: list[drag_frames.Live] | None = None,
     layout: dict[str, Any] | None = None,
     share: float = 1,
     **options: Any,
@@ -50,7 +50,7 @@ def figure(
             st.button("Export", disabled=True, help="Once the figure is final", key=f"no export.{draw.__name__}")
         plot(drawn, f"draft.{draw.__name__}")
         return
-    layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": frames.shown_by(follows or [])}}
+    layout = (layout or {}) | {"meta": drawn.layout.meta | {"live": drag_frames.shown_by(follows or [])}}
     drawn_figure(
         drawn,
         recipe,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsviz.engine.cost_table import CostTable, band_room, clear_row, make_band, sweep
 from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import size_of, zeros
 from tsviz.engine.layout import (
@@ -17,7 +18,6 @@ from tsviz.engine.layout import (
     query_planes,
 )
 from tsviz.engine.memory import address, ahead, keep_alive
-from tsviz.engine.sweep import Table, band_room, clear_row, make_band, sweep
 
 
 class Wanted(NamedTuple):
@@ -213,7 +213,7 @@ def _score(
             if needed:
                 if n != band.n or not _same(lengths, banded, width):
                     band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room), False), lengths
-                table = Table(x, _block(tile, blocks, block, band.m), features, planes, band)
+                table = CostTable(x, _block(tile, blocks, block, band.m), features, planes, band)
                 row = clear_row(tile, row, band)
                 needed = sweep(tile, rule, table, row, cutoff)
             for lane in range(lanes):

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsviz.engine.batch import Candidates
+from tsviz.engine.int16_descriptors import CANDIDATE_NORM, QUERY_NORM, pack_shorts
 from tsviz.engine.layout import Features
+from tsviz.engine.many_pairs import Candidates
 from tsviz.engine.products import HAS_SHORT_PRODUCTS
 from tsviz.engine.rules import RootedWarp, Warp, WholeRootedWarp
-from tsviz.engine.shorts import CANDIDATE_NORM, QUERY_NORM, pack_shorts
 
 _ROUNDING = 1.1 * 2.0**-24  # float32's relative error, and a tenth for the errors of errors
 _SMALLEST, _LARGEST = 1e-9, 1e9  # between these, sums of squares neither vanish nor overflow in float32

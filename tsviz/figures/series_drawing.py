@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tsviz.engine.sweep import band_limits
+from tsviz.engine.cost_table import band_limits
 from tsviz.figures.sheet import SCREEN_POINTS, Panel, Track, for_drawing, joined
 from tsviz.figures.theme import HIGHLIGHT, INK, SHADE, X_COLOUR, Y_COLOUR, Style, translucent
 from tsviz.measures import Alignment, Measure
 from tsviz.series import resample
-from tsviz.studies.pairs import matched_span
+from tsviz.studies.chosen_pair import matched_span
 
 TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
 VALUE = "Value (x raised)"

@@ -58,7 +58,7 @@ def _tasks(
 
 
 @dataclass(frozen=True)
-class Plan:
+class BenchmarkPlan:
     sources: Sequence[Any]
     loader: Callable[[Any], Dataset]
     classifiers: dict[str, Classifier]

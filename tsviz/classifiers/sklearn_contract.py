@@ -9,7 +9,7 @@ from tsviz.errors import within_memory
 from tsviz.progress import Progress
 
 
-class ScikitFace:
+class SklearnContract:
     """For a dataclass, whose fields are its settings. Fitting adds the `Model` as `model_`."""
 
     model_: Model

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from tsviz.compute.matrices import fill_matrix
-from tsviz.compute.neighbours import search
+from tsviz.compute.neighbours import find_nearest
 from tsviz.compute.threads import run_tasks, thread_count
-from tsviz.compute.tiling import PART_WORK, Job
+from tsviz.compute.tiling import PART_WORK, MatrixJob
 from tsviz.conversion import as_collection
 from tsviz.engine.screening import MOST_ERROR
 from tsviz.kinship import spans_of
@@ -46,8 +46,8 @@ def nearest_under_each(
     series, distinct = as_collection(X), list({measure.spec: measure for measure in measures}.values())
     codes = spans_of(groups, len(series))
 
-    def find(job: Job, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
-        return search(job, k, codes, progress, threads, floors)[0]
+    def find(job: MatrixJob, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
+        return find_nearest(job, k, codes, progress, threads, floors)[0]
 
     lines = _concave_lines(distinct, series)
     lined = {measure.spec for _, line in lines for measure in line}
@@ -63,12 +63,12 @@ def nearest_under_each(
 def _under_each(
     series: Collection,
     measures: list[Measure],
-    function: Callable[[Job, Progress, int | None], np.ndarray],
+    function: Callable[[MatrixJob, Progress, int | None], np.ndarray],
     progress: Progress,
     threads: int | None,
 ) -> BySpec:
     """Small jobs run side by side on a thread each, since one alone would not keep the cores busy."""
-    jobs, threads = [Job.of(series, None, measure) for measure in measures], thread_count(threads)
+    jobs, threads = [MatrixJob.of(series, None, measure) for measure in measures], thread_count(threads)
     works = [job.work for job in jobs if job.is_worth_threads]
     if len(works) < 2 * threads or max(works) > PART_WORK or not all(each.thread_safe for each in measures):
         return {job.measure.spec: function(job, report, threads) for job, report in stages(jobs, progress)}
@@ -105,7 +105,7 @@ def _along(
     anchors, value_of = [line[place] for place in (0, *places)], attrgetter(name)
     known = _under_each(series, anchors, partial(fill_matrix, dtype="float32"), span(progress, 0, 0.6), threads)
 
-    def between(job: Job, progress: Progress, threads: int | None) -> np.ndarray:
+    def between(job: MatrixJob, progress: Progress, threads: int | None) -> np.ndarray:
         value = value_of(job.measure)
         above = min(bisect(anchors, value, key=value_of), len(anchors) - 1)
         low, high = anchors[above - 1 : above + 1]

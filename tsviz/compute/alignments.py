@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.compute.stretches import search
+from tsviz.compute.subsequences import search
 from tsviz.conversion import is_dated
 from tsviz.errors import InputError, within_memory
 from tsviz.measures import Alignment, Measure, as_measure

@@ -45,7 +45,7 @@ class Band(NamedTuple):
     free_start: bool  # a path may start in any column; only for a tile of one pair, in a band without limits
 
 
-class Table(NamedTuple):
+class CostTable(NamedTuple):
     x: Planes
     y: Planes
     features: int
@@ -53,7 +53,7 @@ class Table(NamedTuple):
     band: Band
 
 
-class Cell(NamedTuple):
+class CellFeatures(NamedTuple):
     x: Any
     y: Any
     x_words: Any
@@ -124,11 +124,11 @@ def make_band(
 
 
 @inline
-def cell_at(tile: Any, swept: Any, table: Table, i: int, j: int) -> Cell:
+def cell_at(tile: Any, swept: Any, table: CostTable, i: int, j: int) -> CellFeatures:
     """The features of a tile whose first cell is (i, j), in a table arranged for the tile `swept`."""
     x, y, band = table.x, table.y, table.band
     column = -j * size_of(swept)[1]
-    return Cell(
+    return CellFeatures(
         per_row(tile, ahead(x.values, i), x.stride),
         per_cell(tile, ahead(y.values, column), y.stride),
         per_row(tile, ahead(x.words, i), x.stride),
@@ -158,10 +158,10 @@ def _double_tile(_: Any, tile: Lanes, rule: Any) -> Any:
 
 
 @inline
-def _two_costs(double: Any, rule: Any, table: Table, i: int, j: int) -> Any:
+def _two_costs(double: Any, rule: Any, table: CostTable, i: int, j: int) -> Any:
     """What the cells of the tiles at (i, j) and (i, j + 1) cost."""
     x, y, column = table.x, table.y, -j * size_of(double)[1]
-    cell = Cell(
+    cell = CellFeatures(
         per_row_twice(double, ahead(x.values, i), x.stride),
         per_cell_twice(double, ahead(y.values, column), y.stride),
         per_row_twice(double, ahead(x.words, i), x.stride),
@@ -175,7 +175,7 @@ def _two_costs(double: Any, rule: Any, table: Table, i: int, j: int) -> Any:
 
 @inline
 def _step(
-    tile: Any, double: Any, rule: Any, table: Table, top: int, t: int, row: Any, state: Any, is_second: bool
+    tile: Any, double: Any, rule: Any, table: CostTable, top: int, t: int, row: Any, state: Any, is_second: bool
 ) -> Any:
     """The next `state`: the tile above step t, the tile at step t, and costs that were found a step ahead."""
     diagonal, left, costs = state
@@ -195,7 +195,9 @@ def _keep(tile: Any, t: int, current: Any, row: Any, record: Any) -> None:
 
 
 @inline
-def sweep_strip(tile: Any, rule: Any, table: Table, top: int, row: Any, span: Any, cutoff: float, record: Any) -> int:
+def sweep_strip(
+    tile: Any, rule: Any, table: CostTable, top: int, row: Any, span: Any, cutoff: float, record: Any
+) -> int:
     """Turn `row` from the table row above the strip into the strip's last. Returns the last column done.
 
     `span` is (first column, last column, last column above that is within `cutoff`). Past the
@@ -255,7 +257,7 @@ def _is_alive(tile: Any, row: Any, column: int, cutoff: float) -> bool:
 
 
 @inline
-def sweep(tile: Any, rule: Any, table: Table, row: Any, cutoff: float) -> bool:
+def sweep(tile: Any, rule: Any, table: CostTable, row: Any, cutoff: float) -> bool:
     """Leave the table's last row in `row`; only its cells within `cutoff` are exact. False if none is."""
     rows, n, m = size_of(tile)[0], table.band.n, table.band.m
     first, alive = 0, 0 if cutoff < math.inf else FAR

@@ -15,7 +15,7 @@ from tsviz.figures.theme import plain
 from tsviz.measures import plugins
 from tsviz.series import digest_of
 from tsviz.ui import browser, shelves
-from tsviz.ui.screen import heatmap_png
+from tsviz.ui.fast_repaint import heatmap_png
 from tsviz.ui.sliders import Slider
 
 _DASHES = {"solid": None, "dot": "3 3", "dash": "9 9", "dashdot": "9 3 3 3"}

@@ -5,11 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsviz.engine.cost_table import (
+    FAR,
+    CostTable,
+    band_room,
+    cell_at,
+    clear_row,
+    first_top,
+    make_band,
+    sweep,
+    sweep_strip,
+)
 from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import fill, first_lane, size_of, tile_shape, zeros
 from tsviz.engine.layout import SOLO, Features, aligned, arrange, block_planes, plane_size, query_planes
 from tsviz.engine.memory import address, ahead, keep_alive
-from tsviz.engine.sweep import FAR, Table, band_room, cell_at, clear_row, first_top, make_band, sweep, sweep_strip
 
 DIAGONAL, UP, LEFT = 0, 1, 2
 _ONE_CELL = tile_shape(1, 1)
@@ -64,7 +74,7 @@ def _table(
     arrange(y, y_words, 0, m, block, 0, -1)
     row = ahead(address(numbers), (x_size + y_size) * features)
     band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size), free_start)
-    return Table(query, block, features, planes, band), row, (numbers, words)
+    return CostTable(query, block, features, planes, band), row, (numbers, words)
 
 
 @kernel
@@ -94,7 +104,7 @@ def costs_by_end(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y
 
 
 @inline
-def _offer(tile: Any, rule: Any, table: Table, i: int, j: int, move: int, value: float) -> float:
+def _offer(tile: Any, rule: Any, table: CostTable, i: int, j: int, move: int, value: float) -> float:
     """What cell (i, j) would hold if its only predecessor, by `move`, held `value`."""
     one = zeros(_ONE_CELL)
     diagonal = fill(one, value if move == DIAGONAL else math.inf)
@@ -104,7 +114,7 @@ def _offer(tile: Any, rule: Any, table: Table, i: int, j: int, move: int, value:
 
 
 @inline
-def _best_move(tile: Any, rule: Any, table: Table, i: int, j: int, top: int, above: Any, record: Any) -> int:
+def _best_move(tile: Any, rule: Any, table: CostTable, i: int, j: int, top: int, above: Any, record: Any) -> int:
     best, least = DIAGONAL, math.inf
     for move in range(3):
         row, column = i - (move != LEFT), j - (move != UP)

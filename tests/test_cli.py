@@ -1,7 +1,10 @@
 """The command line gives what Python gives."""
 
 import json
+import os
+import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from samples import waves, write_rows
@@ -63,7 +66,7 @@ def test_classify_and_info(run):
     ("line", "message"),
     [
         ("info missing.csv", "no such file"),
-        ("align a.csv -m dtw:window=2", "from 0 to 1"),
+        ("align a.csv -m dtw:window=2.5", "from 0 to 1"),
         ("align a.csv -m dwt", "Choose from: dtw"),
         ("align a.csv --pair 0 99", "no series 99"),
         ("align a.csv -o figure.doc", ".pdf"),
@@ -131,3 +134,18 @@ def test_any_host_name_is_allowed_only_when_serving_others(run, monkeypatch, lin
 def test_no_reading_option_takes_the_name_of_a_commands_own(command):
     flags = [flag for parameter in command.params for flag in parameter.opts]
     assert len(flags) == len(set(flags))
+
+
+def test_greek_reaches_a_pipe_in_windows_encoding(tmp_path):
+    path = write_rows(tmp_path / "a.csv", *waves(classes=("άλφα", "βήτα")))
+    command = [sys.executable, "-m", "tsviz", "info", str(path)]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "άλφα (12), βήτα (12)" in printed.decode()
+
+
+def test_wildcards_are_expanded_on_windows(run, monkeypatch, capsys):
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr("sys.argv", ["tsviz", "benchmark", "*.csv", "-m", "dtw", "--json"])
+    with pytest.raises(SystemExit):
+        cli.main()
+    assert sorted(row["dataset"] for row in json.loads(capsys.readouterr().out)["rows"]) == ["a", "b"]

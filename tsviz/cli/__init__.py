@@ -1,5 +1,6 @@
 """The command line. Exit codes: 0 done, 1 some cells of a benchmark failed, 2 bad input, 130 interrupted."""
 
+import io
 import sys
 
 import click
@@ -10,7 +11,26 @@ from tsviz.errors import InputError
 from tsviz.version import __version__
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _Commands(click.Group):
+    """Options may come before the command, and without a command they are the app's."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+            arguments = self._command_first(arguments)
+        return super().parse_args(context, arguments)
+
+    def _command_first(self, arguments: list[str]) -> list[str]:
+        parameters = [each for command in self.commands.values() for each in command.params]
+        options = [each for each in parameters if isinstance(each, click.Option) and not each.is_flag]
+        flags_with_values = {flag for each in options for flag in each.opts}
+        for place, word in enumerate(arguments):
+            is_a_value = arguments[place - 1] in flags_with_values
+            if word in self.commands and not is_a_value:
+                return [word, *arguments[:place], *arguments[place + 1 :]]
+        return ["app", *arguments]
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="tsviz")
 def commands() -> None:
     """See and choose time series distances. With no command, start the app."""
@@ -20,22 +40,11 @@ for _command in serve.app, *study_commands.COMMANDS, *model_commands.COMMANDS, *
     commands.add_command(_command)
 
 
-def _command_first(arguments: list[str]) -> list[str]:
-    """Options may come before the command, and without one they are the app's. An option's value is no command."""
-    parameters = [each for command in commands.commands.values() for each in command.params]
-    take_values = {
-        flag for each in parameters if isinstance(each, click.Option) and not each.is_flag for flag in each.opts
-    }
-    for place, word in enumerate(arguments):
-        if word in commands.commands and arguments[place - 1] not in take_values:
-            return [word, *arguments[:place], *arguments[place + 1 :]]
-    return ["app", *arguments]
-
-
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
-        arguments = _command_first(arguments)
+    """Without `arguments`, click reads the command line itself, and expands wildcards where Windows' shell does not."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is in cp1252, which has no Greek and no minus sign
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(commands.main(arguments, "tsviz", standalone_mode=False))
     except click.ClickException as error:

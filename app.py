@@ -37,7 +37,9 @@ def pair_alone(choices: sidebar.Choices, pair: tuple[int, int]) -> None:
 
 
 def side_by_side(choices: sidebar.Choices) -> None:
-    data, measures, pair = choices.data, choices.measures, pickers.pair(choices)
+    data = choices.data
+    measures = choices.measures
+    pair = pickers.pair(choices)
     given = {"measures": measures, "pair": pair, "channel": choices.channel}
     work = drafts.Work(studies.compare, data, given, seconds_to_compare, most_series=2)
     run = drafts.refined(work, partial(outputs.figure, draw=figures.alignments), partial(pair_alone, choices, pair))

@@ -35,7 +35,8 @@ def _clustering_rows() -> Iterator[Row]:
     for peer in _clusterers().values():
         peer.fit(_series(20, 16))  # compiles
     for count, length in _SIZES:
-        X, size = _series(count, length), f"{count:,} × {length}"
+        X = _series(count, length)
+        size = f"{count:,} × {length}"
         ours = best_of({"tsviz": partial(tsviz.cluster, X, k=_GROUPS)})["tsviz"]
         times = {name: once(partial(peer.fit, X)) for name, peer in _clusterers().items()}
         kasba = {"KASBA": times.pop("KASBA")}

@@ -53,9 +53,11 @@ def _inked(strokes: list[dict[str, Any]]) -> np.ndarray:
 
     Longer tick labels nudge a panel, so all are brought to one size and set in a row.
     """
-    inked, panels = [], list(dict.fromkeys(str(stroke["panel"]) for stroke in strokes))
+    inked = []
+    panels = list(dict.fromkeys(str(stroke["panel"]) for stroke in strokes))
     for stroke in strokes:
-        (low, high), place = np.array(stroke["panel"]), [2 * panels.index(str(stroke["panel"])), 0]
+        low, high = np.array(stroke["panel"])
+        place = [2 * panels.index(str(stroke["panel"])), 0]
         for start, end in itertools.pairwise(stroke["corners"]):
             shares = (np.linspace(start, end, 2 + int(2 * math.dist(start, end))) - low) / (high - low)
             inked.append((shares[((shares > 0) & (shares < 1)).all(axis=1)] + place) * _PANEL_PIXELS)
@@ -83,7 +85,8 @@ def _drag(page: Page, name: str) -> Row:
     page.mouse.down()
     page.evaluate("window.updates = 0")
     places = np.linspace(right, left, 25)  # so far apart that each is another stop
-    began, moves = time.perf_counter(), itertools.cycle([*places[1:], *places[-2::-1]])
+    began = time.perf_counter()
+    moves = itertools.cycle([*places[1:], *places[-2::-1]])
     while time.perf_counter() < began + 3:
         page.mouse.move(next(moves), height)
     rate = page.evaluate("window.updates") / (time.perf_counter() - began)

@@ -19,7 +19,9 @@ def _checked(X: np.ndarray, Y: np.ndarray, measure: str) -> Work:
 
 def rows() -> Iterator[Row]:
     for length, count in SIZES.items():
-        X, Y, size = walks(count, length), walks(count, length, seed=1), f"{count} × {count}, length {length:,}"
+        X = walks(count, length)
+        Y = walks(count, length, seed=1)
+        size = f"{count} × {count}, length {length:,}"
         times = best_of(peers.dtw_matrices(X, Y) | {name: _checked(X, Y, name) for name in ("dtw", "mpdtw")})
         dtw, mpdtw = times.pop("dtw"), times.pop("mpdtw")
         yield ratio_row(f"DTW, {size}", dtw, times, 30)

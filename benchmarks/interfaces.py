@@ -48,9 +48,11 @@ def _afresh(work: Callable[[], object]) -> str:
 
 
 def rows() -> Iterator[Row]:
-    warm_up, sizes = named_walks(40, 60), (named_walks(60, 128), named_walks(400, 256))
+    warm_up = named_walks(40, 60)
+    sizes = (named_walks(60, 128), named_walks(400, 256))
     with ExitStack() as stack:
-        browser, server = stack.enter_context(chromium()), stack.enter_context(serving())
+        browser = stack.enter_context(chromium())
+        server = stack.enter_context(serving())
         figure = f"{stack.enter_context(tempfile.TemporaryDirectory())}/figure.csv"
         for feature, (call, arguments, title) in _FEATURES.items():
             call(tsviz.load(warm_up))

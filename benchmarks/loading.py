@@ -21,7 +21,8 @@ before = peak(); tsviz.load(sys.argv[1]); print((peak() - before) // 1000)"""
 
 def _table(layout: str, megabytes: int) -> pd.DataFrame:
     count = megabytes * (425 if layout == "rows" else 175)
-    values, classes = walks(count, 250).round(6), np.array(["rest", "walk", "run"])[np.arange(count) % 3]
+    values = walks(count, 250).round(6)
+    classes = np.array(["rest", "walk", "run"])[np.arange(count) % 3]
     if layout == "rows":
         return pd.DataFrame(values).add_prefix("t").assign(label=classes)
     ids, times = np.divmod(np.arange(values.size), 250)

@@ -21,7 +21,9 @@ def _two_sets(count: int, length: int) -> tuple[np.ndarray, np.ndarray]:
 def _against_plain_dtw() -> Iterator[Row]:
     cases = [(count, count, length) for length, count in SIZES.items()] + [(1, 2000, 300), (20, 20, 300)]
     for queries, count, length in cases:
-        X, Y, size = walks(queries, length), walks(count, length, seed=1), f"{queries} × {count:,}, length {length:,}"
+        X = walks(queries, length)
+        Y = walks(count, length, seed=1)
+        size = f"{queries} × {count:,}, length {length:,}"
         matrices = peers.dtw_matrices(X, Y)
         np.testing.assert_allclose(tsviz.pairwise(X, Y, "dtw"), np.asarray(matrices["aeon"]()), rtol=1e-9)
         times = best_of(matrices | {name: partial(tsviz.pairwise, X, Y, name) for name in ("dtw", "mpdtw")})
@@ -45,7 +47,8 @@ def _bands_and_lengths() -> Iterator[Row]:
 def _other_measures() -> Iterator[Row]:
     for count, length in (40, 150), (16, 427), (80, 250):
         X, Y = _two_sets(count, length)
-        ours, theirs = partial(tsviz.pairwise, X, Y, tsviz.ShapeDTW()), peers.aeon_matrix(X, Y, "shape_dtw", reach=15)
+        ours = partial(tsviz.pairwise, X, Y, tsviz.ShapeDTW())
+        theirs = peers.aeon_matrix(X, Y, "shape_dtw", reach=15)
         yield race(f"shapeDTW, {count} × {count}, length {length}", ours, {"aeon": theirs}, 30)
     X, Y = _two_sets(80, 250)
     for name in peers.OTHER_ELASTIC:

@@ -113,7 +113,7 @@ def _fresh_install(browser: Browser) -> Iterator[Row]:
     yield {
         "Work": f"Kernels that default pages lack {duration(_WARM_UP_SECONDS)} later",
         "tsviz": str(late),
-        "Target": "0" + ", missed" * bool(late),
+        "Target": "0" + (", missed" if late else ""),
     }
 
 

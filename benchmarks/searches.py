@@ -20,7 +20,9 @@ def rows() -> Iterator[Row]:
     for data in datasets:
         ours = {name: partial(tsviz.classify, data, name) for name in ("dtw", "vote")}
         times = best_of({"aeon": peers.aeon_classifier(data), **peers.pruned_searches(data), **ours})
-        dtw, vote, aeon = times.pop("dtw"), times.pop("vote"), times.pop("aeon")
+        dtw = times.pop("dtw")
+        vote = times.pop("vote")
+        aeon = times.pop("aeon")
         yield ratio_row(f"1-NN DTW, {data.name}", dtw, {"aeon": aeon}, 40)
         yield ratio_row(f"1-NN DTW, {data.name}", dtw, times, 25)
         yield ratio_row(f"Vote, {data.name}", vote, {"aeon's 1-NN DTW": aeon}, 0.1)

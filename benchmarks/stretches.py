@@ -8,7 +8,9 @@ import numpy as np
 import tsviz
 from benchmarks.timing import Row, best_of, race, ratio_row, walks
 
-_POINTS, _CELLS = 200_000, 20_000_000  # the peers keep the whole table
+# The peers keep the whole table in memory, which limits both.
+_POINTS = 200_000
+_CELLS = 20_000_000
 _MATCHES = 5
 
 
@@ -22,7 +24,8 @@ def rows() -> Iterator[Row]:
     from tslearn.metrics import dtw_subsequence_path
 
     for length in 50, 200, 1000:
-        query, cycles = walks(1, length)[0], walks(_POINTS // length, length, 1).ravel()
+        query = walks(1, length)[0]
+        cycles = walks(_POINTS // length, length, 1).ravel()
         # One long walk is nearly flat at the query's scale, so its matches are many times the query's length.
         for kind, recording in ("cycles", cycles), ("one walk", walks(1, _CELLS // length)[0]):
             sides = query, recording

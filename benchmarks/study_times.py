@@ -24,7 +24,9 @@ _STUDIES: dict[str, Callable[[Any], Any]] = {
 
 
 def main(folder: str) -> None:
-    data, small, results = tsviz.load(folder), tsviz.load("GunPoint"), {}
+    data = tsviz.load(folder)
+    small = tsviz.load("GunPoint")
+    results = {}
     for name, study in _STUDIES.items():
         study(small)  # compiles
         times: list[float] = []

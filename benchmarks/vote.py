@@ -46,8 +46,10 @@ def rows() -> Iterator[Row]:
     from tsviz.data.archive import on_disk
 
     names = [name for name in tsviz.published("table1").accuracies["MPDTW"] if name in on_disk()]
-    folders, work = [str(on_disk()[name]) for name in names], f"Vote, {len(names)} datasets"
-    ours, options = _vote(_HERE.parent, folders), {"n_jobs": int(os.environ["TSVIZ_THREADS"]), "random_state": 0}
+    folders = [str(on_disk()[name]) for name in names]
+    work = f"Vote, {len(names)} datasets"
+    ours = _vote(_HERE.parent, folders)
+    options = {"n_jobs": int(os.environ["TSVIZ_THREADS"]), "random_state": 0}
     if baseline := os.environ.get("TSVIZ_BASELINE"):
         yield _row(work, ours, "baseline", _vote(baseline, folders), 3)
     tiny = tsviz.load("ItalyPowerDemand").sampled(100)

@@ -40,7 +40,8 @@ def published_tables(resamples: int) -> tuple[list[Published], bool]:
             splits = state.number("Its figures are means over this many splits", "file-splits", 1, 1, 1000, width=300)
             tables.append(published(file, splits))
         for k, table in enumerate(tables):
-            label, methods = text.literal(f"Methods of {table.source}"), list(table.accuracies)
+            label = text.literal(f"Methods of {table.source}")
+            methods = list(table.accuracies)
             tables[k] = table.only(state.several(label, f"methods-{k}", methods, methods[-4:]))
         mixed = len({resamples > 1, *(table.resamples > 1 for table in tables)}) > 1
         return tables, mixed and option(studies.benchmark, "mix")

@@ -54,7 +54,8 @@ def mistakes(choices: sidebar.Choices, board: study_runner.Run[Leaderboard]) -> 
             width=380,
         )
         button = st.container()
-    method, series = board.result.methods[name], choices.data.place_of(number)
+    method = board.result.methods[name]
+    series = choices.data.place_of(number)
     measure = board.result.results[name].learned
     if isinstance(method, Vote):
         ballot(choices, series)

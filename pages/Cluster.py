@@ -20,7 +20,8 @@ EVIDENCE = "Groups are clear if few series lie between any two of them."
 
 
 def seconds_for_groups(data: Dataset, given: Mapping[str, Any]) -> float:
-    measure, sample = given["measure"], defaults_of(studies.cluster)["sample"]
+    measure = given["measure"]
+    sample = defaults_of(studies.cluster)["sample"]
     shapes = seconds_to_average(data, measure or SHAPE_MEASURE, given["k"] or 3)
     return seconds_to_cluster(data, measure, sample) + shapes + SECONDS_TO_PROPOSE
 
@@ -51,7 +52,8 @@ def groups(choices: sidebar.Choices) -> None:
         studies.cluster, choices.data, given | {"measure": measure, "seed": choices.seed}, seconds_for_groups
     )
     run = drafts.refined(work, partial(outputs.figure, draw=figures.group_map))
-    result, names = run.result, group_names.names_of(run.result)
+    result = run.result
+    names = group_names.names_of(run.result)
     overview(run)
     if result.k > 1:
         group_names.controls(result, choices)

@@ -10,7 +10,8 @@ from tsviz.ui import import_screen, outputs, pickers, pointing, sidebar, sources
 from tsviz.ui.page_shell import page
 
 UNASKED_SECONDS = 3
-FEW_RECORDINGS, LONG = 12, 300
+FEW_RECORDINGS = 12
+LONG = 300
 
 
 def recording(run: study_runner.Run[Overview]) -> None:

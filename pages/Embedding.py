@@ -18,7 +18,8 @@ SECONDS_A_DOT = 0.003  # for laying out a map
 
 
 def seconds_to_map(data: Dataset, given: Mapping[str, Any]) -> float:
-    dots, measures = min(len(data), given["sample"]), given["measures"]
+    dots = min(len(data), given["sample"])
+    measures = given["measures"]
     return seconds_for_pairs(data, measures, dots**2 / 2) + SECONDS_A_DOT * dots * len(measures)
 
 
@@ -27,7 +28,8 @@ def on_map(run: study_runner.Run[Embedding]) -> list[int]:
 
 
 def show_maps(choices: sidebar.Choices, run: study_runner.Run[Embedding]) -> None:
-    data, selected = choices.data, on_map(run)
+    data = choices.data
+    selected = on_map(run)
     outputs.figure(run, figures.maps, layout=pointing.OWN_POINTER, selected=selected)
     pointing.pick_dots(run.result, choices.channel, partial(selection.select, data))
     series = selected or [int(run.result.members[0])]

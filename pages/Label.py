@@ -47,7 +47,8 @@ def labelling(model: Model, new: OwnData | Dataset) -> Labelling:
 
 
 def show_labels(labels: Labelling, channel: int) -> None:
-    order, rows = labels.least_sure_first.tolist(), labels.rows()
+    order = labels.least_sure_first.tolist()
+    rows = labels.rows()
     text.say(f"{labels.sentence()} The least sure come first.")
     outputs.table([rows[place] for place in order], "labels", height=outputs.height_for(len(rows), 220))
     names = {place: f"{labels.data.describe(place)}, taken for {rows[place]['class']}" for place in order[:MOST_LISTED]}
@@ -67,7 +68,8 @@ def label_upload(model: Model, own: OwnData, channel: int) -> None:
 
 
 def label(choices: sidebar.Choices) -> None:
-    shelf, (left, right) = shelves.mine(), outputs.side_by_side(1, 1)
+    shelf = shelves.mine()
+    left, right = outputs.side_by_side(1, 1)
     with left:
         file_drop("The series to label. They need no classes.", "to-label", keep_series, accept_multiple_files=True)
         if shelf.to_label:
@@ -79,7 +81,8 @@ def label(choices: sidebar.Choices) -> None:
         if shelf.model:
             remove_button(shelf.model.name, "model", lambda: remove("model"))
     if shelf.model:
-        model, has_example = opened(shelf.model), False
+        model = opened(shelf.model)
+        has_example = False
         text.note(model.sentence())
     else:
         with st.container(horizontal=True, vertical_alignment="bottom"):

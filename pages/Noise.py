@@ -21,7 +21,8 @@ def seconds_to_damage(data: Dataset, given: Mapping[str, Any]) -> float:
 
 
 def show_curves(choices: sidebar.Choices, run: study_runner.Run[Curves]) -> None:
-    (kind, usual), levels = run.result.example, [level for _, level in run.result.cases]
+    kind, usual = run.result.example
+    levels = [level for _, level in run.result.cases]
     level = state.read("example", usual, {str(each): each for each in levels}.__getitem__)
     curves, example = outputs.side_by_side(3, 2)
     with curves:

@@ -34,7 +34,8 @@ def show_matches(choices: sidebar.Choices, run: study_runner.Run[Recurrences]) -
 
 
 def search(choices: sidebar.Choices) -> None:
-    data, measures = choices.data, [each.replace(window=1) for each in choices.measures if isinstance(each, Elastic)]
+    data = choices.data
+    measures = [each.replace(window=1) for each in choices.measures if isinstance(each, Elastic)]
     if not measures:
         raise InputError("A search needs a measure with a path, such as DTW. Choose one in the sidebar.")
     if measures != choices.measures:
@@ -65,10 +66,8 @@ def search(choices: sidebar.Choices) -> None:
         state.select("Drawn", "shown", holders, series, format_func=data.describe, width=260) if holders[1:] else series
     )
     outputs.figure(run, figures.places, shown=shown, layout=pointing.OWN_POINTER, zoom=zoom, channel=choices.channel)
-    source, clock = (
-        {"x": data.numbers[shown]} if dragged == "stretch" else {},
-        clock_of(data.collection, data.times, shown),
-    )
+    source = {"x": data.numbers[shown]} if dragged == "stretch" else {}
+    clock = clock_of(data.collection, data.times, shown)
     pointing.drag_span("places", clock, lambda span: state.put(**source, **{dragged: span}))
     if run.result.rows():
         show_matches(choices, run)

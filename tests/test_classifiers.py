@@ -121,7 +121,7 @@ def test_forked_children_embed_and_have_workers_of_their_own(monkeypatch):
     monkeypatch.setenv("TSVIZ_CACHE_MB", "0")
     code = """
 import multiprocessing, os, tsviz
-from tsviz.classifiers.worker import call_in_worker
+from tsviz.worker import call_in_worker
 def work(_):
     points = tsviz.embed("ArrowHead", "euclidean").maps["Euclidean"].points
     return points.sum(), call_in_worker(os.getppid, 1, None) == os.getpid()

@@ -214,7 +214,8 @@ def _columns_are_points(frame: Any) -> bool:
 
 
 def _of_frame(frame: Any, name: str, time_axis: int | None) -> Unpacked:
-    layout, columns = frame_layout(frame, time_axis), [str(column) for column in frame.columns]
+    layout = frame_layout(frame, time_axis)
+    columns = [str(column) for column in frame.columns]
     if layout == "nested":
         return Unpacked(_of_nested(frame, name), _row_names(frame), columns)
     if layout == "panel":

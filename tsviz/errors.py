@@ -1,7 +1,7 @@
 """The one error that bad input raises."""
 
 import difflib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -24,6 +24,12 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     return InputError(
         f"There is no {what} {name!r}. {'Choose from' if options is names else 'Nearest'}: {', '.join(options)}."
     )
+
+
+def require_known(what: str, names: Iterable[object], known: Collection[object]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(what, name, known)
 
 
 def require_whole(name: str, value: object, at_least: int = 0) -> None:

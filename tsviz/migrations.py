@@ -56,14 +56,16 @@ def _labels_in_format_1(texts: list[str]) -> list[str]:
 
 def recipe_from_format_1(fields: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """The recipe in format 2, and what could not be carried over."""
-    fields, warnings = copy.deepcopy(fields), []
+    fields = copy.deepcopy(fields)
+    warnings = []
     arguments, options = fields["arguments"], fields["options"]
     for data in fields["data"] if isinstance(fields["data"], list) else [fields["data"]]:
         data["rough fingerprint"] = data.pop("fingerprint")
     if fields["study"] == "tune":
         arguments["measure"], arguments["grid"] = _literal_tuning(arguments["measure"], arguments["grid"])
     if fields["study"] == "scrub":
-        measure, name = as_measure(arguments["measure"]), arguments["parameter"]
+        measure = as_measure(arguments["measure"])
+        name = arguments["parameter"]
         declared = measure.parameter(name)
         arguments["values"] = sorted({getattr(measure, name), *declared.grid, *declared.spread(36)})
     if fields["study"] == "benchmark":

@@ -17,7 +17,8 @@ def stages(
 ) -> Iterator[tuple[Item, Progress]]:
     """Each item with the progress of its own stage."""
     shares = [1.0] * len(items) if weights is None else list(weights)
-    total, done = sum(shares), 0.0
+    total = sum(shares)
+    done = 0.0
     for item, share in zip(items, shares, strict=True):
         yield item, span(progress, done / total, (done + share) / total)
         done += share

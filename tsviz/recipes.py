@@ -18,7 +18,7 @@ from tsviz.data import Dataset, load
 from tsviz.data.questions import Question
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
-from tsviz.errors import InputError, unknown
+from tsviz.errors import InputError, require_known, unknown
 from tsviz.measures import Measure, Scaled
 from tsviz.migrations import recipe_from_format_1
 from tsviz.progress import Progress
@@ -106,8 +106,7 @@ class Recipe:
             if name not in module.__all__:
                 raise unknown("study or figure", name, module.__all__)
             allowed = plain_parameters(getattr(module, name))
-            for argument in given.keys() - allowed.keys():
-                raise unknown(f"argument of {name} named", argument, allowed)
+            require_known(f"argument of {name} named", given.keys(), allowed)
         tables = self.arguments.get("published", [])
         if not (isinstance(tables, list) and all(isinstance(each, dict) or each in SOURCES for each in tables)):
             raise InputError("A recipe holds published figures itself, and cannot point to a file. Export it again.")
@@ -189,7 +188,8 @@ def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Prog
     def loader(options: dict[str, Any]) -> Dataset:
         if isinstance(data, Dataset):
             return data
-        source, test = options.pop("source"), options.pop("test", None)
+        source = options.pop("source")
+        test = options.pop("test", None)
         if data is not None:
             return load(data, **options)
         return load(locate(source), test and locate(test), **options)

@@ -27,7 +27,9 @@ def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -
     result = studies.benchmark(names, methods, results=folder / "results", loader=load_named, progress=progress)
     if result.failures:
         raise InputError(str(result.failures[0]))
-    ours, theirs, rows = result.measured(), table1().accuracies, []
+    ours = result.measured()
+    theirs = table1().accuracies
+    rows = []
     for method, column in ("DDTW", "DDTW"), ("WDTW", "WDTW"), ("shapeDTW", "shapeDTW"), (PAPER_RULE.name, "MPDTW"):
         found = [
             {"dataset": name, "measure": column, "published": theirs[column][name], "measured": value}
@@ -65,7 +67,9 @@ def _parameters(names: list[str], _folder: Path, _weasel: bool, progress: Progre
 def _noise(names: list[str], _folder: Path, weasel: bool, progress: Progress) -> Findings:
     for name, report in stages(names, progress):
         result = studies.noise(
-            load_named(name), [DTW(), ShapeDTW(), PAPER_RULE, *[Baseline("weasel")] * weasel], progress=report
+            load_named(name),
+            [DTW(), ShapeDTW(), PAPER_RULE, *([Baseline("weasel")] if weasel else [])],
+            progress=report,
         )
         yield f"{name}: {result.sentence()}"
         yield f"fig14_noise_{name}.pdf", figures.noise_curves(result)
@@ -127,7 +131,8 @@ def reproduce(
     folder: Path, only: list[str] | None = None, weasel: bool = False, progress: Progress = None
 ) -> dict[str, list[str]]:
     """Write the figures and tables into `folder`, and return each experiment's findings in words."""
-    available, report = set(map(_in_the_papers, only) if only else archive.on_disk()), {}
+    available = set(map(_in_the_papers, only) if only else archive.on_disk())
+    report = {}
     make_folder(folder)
     for (title, (experiment, wanted)), stage in stages(
         list(_experiments().items()), progress, (8, 1, 4, 0.2, 0.5, 0.1)

@@ -161,7 +161,8 @@ class Collection:
         blocks = [(members, Collection.of_block(function(block))) for members, block in self.by_length()]
         if len(blocks) == 1:
             return blocks[0][1]
-        order, parts = np.concatenate([members for members, _ in blocks]), [part for _, part in blocks]
+        order = np.concatenate([members for members, _ in blocks])
+        parts = [part for _, part in blocks]
         lengths = np.concatenate([part.lengths for part in parts])
         return Collection(np.hstack([part.values for part in parts]), offsets_of(lengths)).take(np.argsort(order))
 

@@ -15,13 +15,15 @@ DAY = 86400.0
 _UNITS = {"ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0, "d": DAY, "w": 7 * DAY}
 _SPELLINGS = {"second": "s", "sec": "s", "minute": "min", "hour": "h", "day": "d", "week": "w", "year": "y"}
 _SPOKEN = ("days", DAY), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)
-_LONG_GAP, _UNEVEN = 3, 1.2  # times the usual step
+_LONG_GAP = 3  # times the usual step
+UNEVEN_RATIO = 1.2  # of the longest step to the shortest, above which spacing is uneven
 
 
 def parse_duration(text: str) -> tuple[float, str] | None:
     """Such as "1D", "15 min" or "week", as a count and one of ms, s, min, h, d, w and y."""
     if found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?)? *([a-z]+)", text.strip().lower()):
-        count, unit = float(found[1] or 1), _SPELLINGS.get(found[2].removesuffix("s"), found[2])
+        count = float(found[1] or 1)
+        unit = _SPELLINGS.get(found[2].removesuffix("s"), found[2])
         if count and unit in (*_UNITS, "y"):
             return count, unit
     return None
@@ -81,7 +83,7 @@ class Times:
 
     def is_even(self, series: Collection) -> bool:
         steps = np.delete(np.diff(self.laid_out(series).values[0]), series.offsets[1:-1] - 1)
-        return not len(steps) or bool(steps.max() <= _UNEVEN * steps.min())
+        return not len(steps) or bool(steps.max() <= UNEVEN_RATIO * steps.min())
 
     def gaps(self, series: Collection, index: int) -> np.ndarray:
         """(gaps, 2): the times on either side of each long gap."""

@@ -45,7 +45,8 @@ class Task:
 def _tasks(
     data: Dataset, resample: int, classifiers: dict[str, Classifier], editions: dict[str, str]
 ) -> Iterator[Task]:
-    fingerprint, scale = data.fingerprint, training_scale(data)
+    fingerprint = data.fingerprint
+    scale = training_scale(data)
     for name, classifier in classifiers.items():
         code = None
         with suppress(InputError):  # running the cell will report it
@@ -80,7 +81,8 @@ class BenchmarkPlan:
             except InputError as error:
                 outcome.failures.append(Failure(getattr(source, "name", f"{source!s:.200}"), None, str(error)))
                 continue
-            exact, rough = [each.fingerprint for each in splits], [each.rough_fingerprint for each in splits]
+            exact = [each.fingerprint for each in splits]
+            rough = [each.rough_fingerprint for each in splits]
             row = Splits(
                 data.name, exact, len(splits), ", ".join(data.preparation), self.seed, data.is_as_published, rough
             )

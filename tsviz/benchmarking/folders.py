@@ -94,7 +94,8 @@ def _rows(cells: list[Cell], recorded: list[Splits]) -> list[Splits]:
         if (cell.dataset, cell.fingerprint) not in known:
             unrecorded[cell.dataset].append(cell)
     for dataset, own in unrecorded.items():
-        fingerprints, resamples = sorted({cell.fingerprint for cell in own}), len({cell.resample for cell in own})
+        fingerprints = sorted({cell.fingerprint for cell in own})
+        resamples = len({cell.resample for cell in own})
         # Without a record, nothing says which resamples belong together, so they all make one mean.
         together = [fingerprints] if resamples > 1 else [[each] for each in fingerprints]
         rows += [Splits(dataset, each, resamples) for each in together]

@@ -118,7 +118,8 @@ def published(source: Any, resamples: int = 1) -> Published:
         workbooks.sheet_as_text(content, None) if file.suffix == ".xlsx" else decode(content, None), Reading()
     )
     names = [k for k, column in enumerate(table.columns) if column.kind == "text"]
-    datasets, accuracies = table.text([*names, 0][0]), {}
+    datasets = table.text([*names, 0][0])
+    accuracies = {}
     for column in table.columns if table.has_header and names else ():
         scores = {
             name: score for name, score in zip(datasets, column.numbers.tolist(), strict=True) if not math.isnan(score)

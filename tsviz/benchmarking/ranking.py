@@ -27,7 +27,7 @@ class Failure:
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.dataset}{f' under {self.method}' * bool(self.method)} failed: {self.reason}"
+        return f"{self.dataset}{f' under {self.method}' if self.method else ''} failed: {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ class Benchmark(Result):
         )
 
     def _marked(self, method: str, resamples: int, *marks: str) -> str:
-        marks += (f"mean of {resamples}" if resamples > 1 else "single split",) * self.is_mixed
+        marks += (f"mean of {resamples}" if resamples > 1 else "single split",) if self.is_mixed else ()
         return f"{method} ({', '.join(marks)})" if marks else method
 
     def named_rows(self) -> dict[str, Splits]:
@@ -162,7 +162,8 @@ class Benchmark(Result):
     @property
     def accuracies(self) -> Scores:
         """As they are shown and ranked."""
-        scores, decimals = self.measured(), self.decimals
+        scores = self.measured()
+        decimals = self.decimals
         for table in self.published:
             for method, found in self._published_by_row(table).items():
                 shared = sum(method in other.accuracies for other in self.published) > 1
@@ -184,14 +185,16 @@ class Benchmark(Result):
 
     def _shared_rows(self) -> dict[str, list[Row]]:
         """By dataset, the rows that all methods have."""
-        named, shared = self.named_rows(), defaultdict(list)
+        named = self.named_rows()
+        shared = defaultdict(list)
         for row in self.rows():
             if None not in row.values():
                 shared[named[row["dataset"]].dataset if named else row["dataset"]].append(row)
         return shared
 
     def ranks(self) -> Ranks:
-        methods, shared = list(self.accuracies), self._shared_rows()
+        methods = list(self.accuracies)
+        shared = self._shared_rows()
         if len(methods) < 2 or len(shared) < 2:
             raise InputError(
                 "Ranks need at least 2 methods and 2 datasets that they all share; "
@@ -202,7 +205,8 @@ class Benchmark(Result):
         pairs = list(itertools.combinations(range(len(methods)), 2))
         raw = [significance.wilcoxon(scores[:, a] - scores[:, b]) for a, b in pairs]
         p_values = dict(zip(pairs, zip(raw, significance.holm(raw), strict=True), strict=True))
-        means, friedman = significance.mean_ranks(scores), significance.friedman(scores)
+        means = significance.mean_ranks(scores)
+        friedman = significance.friedman(scores)
         return Ranks(methods, list(shared), scores, means, friedman, p_values)
 
     def details(self) -> dict[str, Any]:

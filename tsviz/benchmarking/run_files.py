@@ -11,7 +11,8 @@ from tsviz.benchmarking.store import FORMAT, Cell, Splits
 from tsviz.errors import InputError
 from tsviz.files import make_folder, write_whole
 
-_REQUEST, _RESULT = ".run.json", ".outcome.json"
+_REQUEST = ".run.json"
+_RESULT = ".outcome.json"
 
 
 @dataclass(frozen=True)

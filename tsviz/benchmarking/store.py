@@ -14,7 +14,8 @@ from tsviz.migrations import cell_from_format_1
 from tsviz.version import __version__
 
 FORMAT = 2
-_CELL, _SPLITS = ".cell.json", ".splits.json"
+_CELL = ".cell.json"
+_SPLITS = ".splits.json"
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,11 @@ class Store:
 
     def _path(self, item: Cell | Splits) -> Path:
         if isinstance(item, Cell):
-            key, suffix = [item.dataset, item.fingerprint, item.spec, item.edition], _CELL
+            key = [item.dataset, item.fingerprint, item.spec, item.edition]
+            suffix = _CELL
         else:
-            key, suffix = [item.dataset, *item.fingerprints], _SPLITS
+            key = [item.dataset, *item.fingerprints]
+            suffix = _SPLITS
         return self.folder / (xxhash.xxh3_128_hexdigest(json.dumps(key).encode()) + suffix)
 
     def put(self, item: Cell | Splits) -> None:

@@ -16,8 +16,10 @@ def probabilities_from(scores: np.ndarray, sharpness: float) -> np.ndarray:
 
 def best_sharpness(held_out: np.ndarray, codes: np.ndarray) -> float:
     """The likeliest, as if there had been one mistake more: a few series without any must not promise certainty."""
-    count, rows = len(codes), np.arange(len(codes))
-    doubt, rivals = 1 / (count + 2), np.where(np.arange(held_out.shape[1]) == codes[:, None], -np.inf, held_out)
+    count = len(codes)
+    rows = np.arange(len(codes))
+    doubt = 1 / (count + 2)
+    rivals = np.where(np.arange(held_out.shape[1]) == codes[:, None], -np.inf, held_out)
 
     def likelihood(sharpness: float) -> float:
         logs = _log_softmax(sharpness * held_out)

@@ -82,7 +82,8 @@ class Explanation(Result):
     @cached_property
     def witnesses(self) -> list[Witness]:
         """Of the predicted class and then of the runner-up, the strongest first."""
-        reasons, found = self.reasons, []
+        reasons = self.reasons
+        found = []
         for code, direction in (self.winner, 1), (self.rival, -1):
             members = reasons.voting[self.model.training.codes[reasons.voting] == code]
             for series in members[np.argsort(-direction * reasons.by_series[members], kind="stable")[:_WITNESSES]]:

@@ -16,13 +16,13 @@ import xxhash
 
 from tsviz.classifiers.base import Classifier
 from tsviz.classifiers.models import Decision, Model, Training
-from tsviz.classifiers.worker import WorkerError, call_in_worker
 from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.measures.base import OWN, TAKEN_NAMES
 from tsviz.measures.plugins import plugin_object
 from tsviz.progress import Progress
 from tsviz.series import Collection
+from tsviz.worker import WorkerError, call_in_worker
 
 _LIBRARIES = {"aeon": "aeon", "sklearn": "scikit-learn", "numpy": "numpy"}
 
@@ -70,7 +70,8 @@ def _fit_and_pickle(estimator: Callable[[], Any], X: Any, y: np.ndarray) -> tupl
 
 def _predict(fitted: Any, X: Any, classes: np.ndarray, as_probabilities: bool) -> tuple[np.ndarray, float]:
     """Places in `classes`, or probabilities in their order; and the time taken."""
-    fitted, began = pickle.loads(fitted) if isinstance(fitted, bytes) else fitted, time.perf_counter()
+    fitted = pickle.loads(fitted) if isinstance(fitted, bytes) else fitted
+    began = time.perf_counter()
     places = {label: place for place, label in enumerate(classes.tolist())}
     if as_probabilities and hasattr(fitted, "predict_proba"):
         found = np.asarray(fitted.predict_proba(X))[:, np.argsort([places[label] for label in fitted.classes_])]
@@ -107,7 +108,8 @@ class Adapter:
     def fit(
         self, estimator: Callable[[], Any], training: Training, expected_seconds: float, progress: Progress
     ) -> tuple[Any, float]:
-        X, y = self.shaped(training.series, training.series), training.classes[training.codes]
+        X = self.shaped(training.series, training.series)
+        y = training.classes[training.codes]
         work = partial(_fit_and_pickle if self.from_aeon else _fit, estimator, X, y)
         return self.call(work, expected_seconds, progress)
 

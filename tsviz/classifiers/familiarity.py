@@ -12,8 +12,12 @@ from tsviz.measures import DTW, Measure, Spectrum
 from tsviz.progress import Progress, stages
 from tsviz.series import Collection, averaged
 
-_MOST_KNOWN, _MOST_PAIRED, _MOST_POINTS = 5000, 64, 128
-_USUAL, _MARGIN = 0.98, 1.5  # unfamiliar is this factor beyond that quantile of the training series' own gaps
+_MOST_KNOWN = 5000
+_MOST_PAIRED = 64
+_MOST_POINTS = 128
+# A series is unfamiliar if its gap to the training series is this margin beyond this quantile of their own gaps.
+_MARGIN = 1.5
+_QUANTILE = 0.98
 _MEASURES = DTW(0.1), Spectrum(16)  # one for the outline, and one for the texture that shrinking would hide
 
 
@@ -29,7 +33,7 @@ def _limit(known: Collection, measure: Measure, groups: np.ndarray) -> float:
     # Replicates lie far closer to each other than a new series will, so the common distances set a floor.
     few = known.take(stratified_sample(None, len(known), _MOST_PAIRED, 0))
     floor = np.median(pairwise(few, None, measure)[np.triu_indices(len(few), 1)])
-    return float(max(floor, np.quantile(gaps, _USUAL) * _MARGIN ** (2 if measure.squared else 1)))
+    return float(max(floor, np.quantile(gaps, _QUANTILE) * _MARGIN ** (2 if measure.squared else 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +49,18 @@ class Familiarity:
     ) -> "Familiarity":
         """`limits` are found unless they are given."""
         members = stratified_sample(codes, len(series), _MOST_KNOWN, 0)
-        sample, kept = series.take(members), spans_of(None if groups is None else groups[members], len(members))
-        units, length = Units.of(sample), min(_MOST_POINTS, typical_length(sample))
+        sample = series.take(members)
+        kept = spans_of(None if groups is None else groups[members], len(members))
+        units = Units.of(sample)
+        length = min(_MOST_POINTS, typical_length(sample))
         known = _as_compared(sample, units, length)
         if limits is None:
             limits = np.array([_limit(each, measure, kept) for each, measure in zip(known, _MEASURES, strict=True)])
         return Familiarity(units, length, known, limits)
 
     def lacks(self, series: Collection, progress: Progress) -> np.ndarray:
-        given, strange = _as_compared(series, self.units, self.length), np.zeros(len(series), bool)
+        given = _as_compared(series, self.units, self.length)
+        strange = np.zeros(len(series), bool)
         for (place, measure), report in stages(list(enumerate(_MEASURES)), progress):
             strange |= (
                 nearest(given[place], self.known[place], measure, progress=report).distances[:, 0] > self.limits[place]

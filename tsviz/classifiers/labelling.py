@@ -36,9 +36,11 @@ class Labelling(Result):
     def explain(self, index: int, subject: str = "") -> Explanation:
         if len(self.model.classes) < 2:
             raise InputError("The model knows only one class, so there is nothing to explain. Fit it on two or more.")
-        x, probabilities = self.data.collection.part(index, index + 1), self.probabilities[self.data.index(index)]
+        x = self.data.collection.part(index, index + 1)
+        probabilities = self.probabilities[self.data.index(index)]
         winner, rival = np.argsort(-probabilities, kind="stable")[:2].tolist()
-        reasons, subject = self.model.reasons(x, winner, rival), subject or self.data.describe(index)
+        reasons = self.model.reasons(x, winner, rival)
+        subject = subject or self.data.describe(index)
         return Explanation(
             self.model, x[0], subject, probabilities, bool(self.unfamiliar[index]), winner, rival, reasons
         )
@@ -58,14 +60,16 @@ class Labelling(Result):
         return {"classes": self.model.classes, "probabilities": self.probabilities}
 
     def sentence(self) -> str:
-        data, unsure = self.data, int((self.probabilities.max(axis=1) < _SURE).sum())
+        data = self.data
+        unsure = int((self.probabilities.max(axis=1) < _SURE).sum())
         text = (
             f"{self.model.name} labels {len(data):,} series: {unsure:,} with a probability under {_SURE:.0%}, "
             f"and {self.unfamiliar.sum():,} unlike anything in training."
         )
         if data.labels is not None:
             text += f" {(self.predictions.astype(str) == data.labels).sum():,} get the class that the file gives them."
-        trained_on, length = self.model.training.series.length, data.collection.length
+        trained_on = self.model.training.series.length
+        length = data.collection.length
         if trained_on and length and length != trained_on:
             text += f" They have {counted(length, 'point')}, and the training series {trained_on:,}."
         return text

@@ -25,7 +25,8 @@ from tsviz.version import __version__
 FORMAT = 1
 ENDING = "tsviz"
 HOLDS_SERIES = "A model file holds its training series, with their names and classes. Share it as you would the data."
-_KIND, _HEADER = "tsviz model", "model.json"
+_KIND = "tsviz model"
+_HEADER = "model.json"
 _DAMAGED = "This is not a tsviz model, or it is damaged. Save the model again."
 
 Fields = dict[str, Any]
@@ -58,7 +59,8 @@ def _own_parts(model: Model) -> tuple[Fields, Arrays]:
 
 
 def model_bytes(model: Model) -> bytes:
-    (fields, arrays), training = _own_parts(model), model.training
+    fields, arrays = _own_parts(model)
+    training = model.training
     header = {
         "kind": _KIND,
         "format": FORMAT,
@@ -119,9 +121,11 @@ def _preparation(fields: Fields, channels: int) -> Preparation:
 
 
 def _training(header: Fields, archive: zipfile.ZipFile) -> Training:
-    values, offsets = _array(archive, "values", np.float64, None, None), _array(archive, "offsets", np.int64, None)
+    values = _array(archive, "values", np.float64, None, None)
+    offsets = _array(archive, "offsets", np.int64, None)
     _require(offsets[0] == 0 and offsets[-1] == values.shape[1] and (offsets[1:] > offsets[:-1]).all())
-    series, classes = checked_collection(Collection(values, offsets), "the model"), np.array(header["classes"])
+    series = checked_collection(Collection(values, offsets), "the model")
+    classes = np.array(header["classes"])
     codes, numbers = (_array(archive, name, np.int64, len(series)) for name in ("codes", "numbers"))
     _require(classes.ndim == 1 and classes.dtype != object and np.array_equal(np.unique(codes), range(len(classes))))
     names = None if header["names"] is None else np.array(header["names"], str).reshape(len(series))
@@ -137,9 +141,11 @@ def _voter(fields: Fields) -> Voter:
 
 
 def _model(header: Fields, archive: zipfile.ZipFile) -> Model:
-    training, sharpness = _training(header, archive), _positive(header["sharpness"])
+    training = _training(header, archive)
+    sharpness = _positive(header["sharpness"])
     limits = np.array([np.inf if each is None else each for each in header["familiar within"]], float).reshape(2)
-    common, stored = (training, float(header["seconds"])), {"familiar": limits, "sharpness": np.array(sharpness)}
+    common = (training, float(header["seconds"]))
+    stored = {"familiar": limits, "sharpness": np.array(sharpness)}
     if header["classifier"] == "neighbours":
         measure = as_measure(str(header["measure"]))
         if identity.edition(measure) != header["edition"]:
@@ -147,7 +153,8 @@ def _model(header: Fields, archive: zipfile.ZipFile) -> Model:
         _require(isinstance(header["k"], int) and header["k"] > 0)
         return NeighboursModel(*common, measure, header["k"], stored=stored)
     _require(header["classifier"] == "vote")
-    voters, landmarks = [_voter(each) for each in header["voters"]], _array(archive, "landmarks", np.int64, None)
+    voters = [_voter(each) for each in header["voters"]]
+    landmarks = _array(archive, "landmarks", np.int64, None)
     _require(landmarks[0] >= 0 and landmarks[-1] < len(training.series) and (landmarks[1:] > landmarks[:-1]).all())
     units = Units(*(_array(archive, name, np.float64, training.series.channels, 1) for name in ("levels", "spreads")))
     _require((units.spreads > 0).all())

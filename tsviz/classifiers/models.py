@@ -39,7 +39,8 @@ class Training:
         data.require_classes(purpose, test=False)
         used = data.subset(np.arange(len(data)) if both_splits else data.train)
         present, codes = np.unique(data.codes if both_splits else data.codes[data.train], return_inverse=True)
-        classes, series = np.array(data.classes)[present], used.collection.copy()
+        classes = np.array(data.classes)[present]
+        series = used.collection.copy()
         return Training(series, codes, classes, used.kin, used.numbers, used.names, data.name, Preparation.of(data))
 
     @staticmethod
@@ -101,7 +102,8 @@ class Model:
         return None
 
     def sentence(self) -> str:
-        training, classes = self.training, counted(len(self.classes), "class", "classes")
+        training = self.training
+        classes = counted(len(self.classes), "class", "classes")
         return f"{self.name}, fitted on {len(training.series):,} series of {training.source} in {classes}."
 
     @cached_property

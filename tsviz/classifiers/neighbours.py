@@ -97,7 +97,9 @@ class NeighboursModel(Model):
         self, series: Collection, own_groups: np.ndarray | None, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """Training series and their distances, nearest first. Those of a series' own group are infinitely far."""
-        training, indices, distances = self.training, [], []
+        training = self.training
+        indices = []
+        distances = []
         groups = spans_of(training.groups, len(training.series))
         for code, report in stages(range(len(self.classes)), progress):
             members = np.flatnonzero(training.codes == code)
@@ -113,7 +115,8 @@ class NeighboursModel(Model):
         return np.take_along_axis(both[0], order, 1), np.take_along_axis(both[1], order, 1)
 
     def _scores(self, indices: np.ndarray, distances: np.ndarray) -> np.ndarray:
-        codes, rows = self.training.codes[indices], np.arange(len(indices))
+        codes = self.training.codes[indices]
+        rows = np.arange(len(indices))
         nearest_of_class = np.full((len(codes), len(self.classes)), np.inf)
         np.minimum.at(nearest_of_class, (rows[:, None], codes), distances)
         is_farther = nearest_of_class > distances[:, :1]
@@ -138,7 +141,8 @@ class NeighboursModel(Model):
 
     def reasons(self, x: Collection, winner: int, rival: int) -> Reasons:
         indices, distances = self._nearest_of_each_class(x, None, None)
-        scores, codes = self._scores(indices, distances)[0], self.training.codes[indices[0]]
+        scores = self._scores(indices, distances)[0]
+        codes = self.training.codes[indices[0]]
         by_series = np.zeros(len(self.training.series))
         for code, direction in (winner, 1), (rival, -1):
             # Each vote counts 1, and the rest of the class's score is its nearest series'.

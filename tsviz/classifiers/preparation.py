@@ -50,7 +50,9 @@ class Preparation:
             channels = tuple(unpacked.channels) or plain_channel_names(series.channels)
             names = None if unpacked.names is None else np.array([str(each) for each in unpacked.names])
             return Dataset("The new data", series, None, np.zeros(len(series), bool), channels, names)
-        unlabelled, found, refusals = {"label": "none"}, [], []
+        unlabelled = {"label": "none"}
+        found = []
+        refusals = []
         for options in self.reading, self.reading | unlabelled, {}, unlabelled:
             try:
                 found.append(load(source, **options | ({} if time_axis is None else {"time_axis": time_axis})))
@@ -81,7 +83,8 @@ class Preparation:
         return self._with_channels(data, channels).replay(steps)
 
     def _with_channels(self, data: Dataset, count: int) -> Dataset:
-        given, wanted = [name.casefold() for name in data.channels], [name.casefold() for name in self.channels]
+        given = [name.casefold() for name in data.channels]
+        wanted = [name.casefold() for name in self.channels]
         by_name = _is_named(self.channels) and _is_named(data.channels)
         if by_name and set(wanted) <= set(given):
             places = [given.index(name) for name in wanted]

@@ -34,11 +34,13 @@ def _basis(kernel: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray, np.nd
     among = kernel[landmarks].astype(float)
     values, vectors = np.linalg.eigh(among - among.mean(axis=0) - among.mean(axis=1)[:, None] + among.mean())
     kept = np.abs(values) > _RANK_LIMIT * max(1, np.abs(values).max())
-    values, vectors = values[kept], vectors[:, kept]
+    values = values[kept]
+    vectors = vectors[:, kept]
     if len(landmarks) == len(kernel):
         return vectors, np.abs(values), vectors / values
     # Nyström's method: every series is described by its similarities to the landmarks.
-    usual, describe = kernel.mean(axis=0, dtype=float), vectors / np.sqrt(np.abs(values))
+    usual = kernel.mean(axis=0, dtype=float)
+    describe = vectors / np.sqrt(np.abs(values))
     spread = sum((part := kernel[rows] - usual).T @ part for rows in _chunks(len(kernel)))
     strengths, turn = np.linalg.eigh(describe.T @ spread @ describe)
     kept = strengths > _RANK_LIMIT * strengths.max(initial=0)
@@ -85,7 +87,8 @@ def fit_ridge(kernel: np.ndarray, landmarks: np.ndarray, targets: np.ndarray, sp
     penalties = _PENALTIES * (strengths.sum() / len(kernel) or 1)
     shares = strengths / (strengths + penalties[:, None])
     projected = sum(directions[rows].T @ targets[rows] for rows in _chunks(len(kernel)))
-    fitted, residuals = shares[..., None] * projected, np.empty((len(penalties), *targets.shape))
+    fitted = shares[..., None] * projected
+    residuals = np.empty((len(penalties), *targets.shape))
     for members, is_own in _left_out_together(spans):
         own = directions[members].astype(float)
         plain = targets[members] - (own.reshape(members.size, -1) @ fitted).reshape(len(shares), *members.shape, -1)

@@ -23,7 +23,8 @@ class SklearnContract:
     ) -> Self:
         """Learn from series X and their labels y. Series of one of the `groups` never validate each other."""
         model = self.learn(Training.of_arrays(X, y, groups, time_axis), progress)
-        self.model_, self.classes_ = model, model.classes
+        self.model_ = model
+        self.classes_ = model.classes
         return self
 
     def _fitted(self) -> Model:

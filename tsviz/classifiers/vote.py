@@ -104,7 +104,8 @@ class VoteModel(Model):
         weights = np.array([voter.weight for voter in self.voters])
         votes = self.votes[:, winner] - self.votes[:, rival]
         pulls = weights * ((similarities - self.usual) @ votes)
-        by_series, plain = np.zeros(len(self.training.series)), self.units.removed_from(x)
+        by_series = np.zeros(len(self.training.series))
+        plain = self.units.removed_from(x)
         by_series[self.landmarks] = weights @ similarities * votes
 
         def differences(other: int) -> np.ndarray:
@@ -118,7 +119,8 @@ class VoteModel(Model):
             for voter, pull in zip(self.voters, pulls, strict=True)
         ]
         prior = float(self._priors[winner] - self._priors[rival])
-        baseline, measure = prior - float(weights @ self.usual @ votes), self._aligning_measure()
+        baseline = prior - float(weights @ self.usual @ votes)
+        measure = self._aligning_measure()
 
         def align(other: int) -> Alignment:
             y = self.units.removed_from(self.training.series.part(other, other + 1))
@@ -136,7 +138,11 @@ def _weigh(
     views: list[View], series: Collection, targets: np.ndarray, groups: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Each view's weight, accuracy and width as rows, and each one's similarities."""
-    offsets, everyone, kernels, widths, held_out = targets - targets.mean(axis=0), np.arange(len(series)), [], [], []
+    offsets = targets - targets.mean(axis=0)
+    everyone = np.arange(len(series))
+    kernels = []
+    widths = []
+    held_out = []
     for view, report in stages(views, progress):
         distances = Gauge(view, series).distances(None, report)
         widths.append(typical_distance(distances))
@@ -151,7 +157,8 @@ def _mix(
     voters: list[Voter], series: Collection, landmarks: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weighted similarities of all series to the landmarks, and each view's mean."""
-    known, usual = series.take(landmarks), np.zeros((len(voters), len(landmarks)))
+    known = series.take(landmarks)
+    usual = np.zeros((len(voters), len(landmarks)))
     mixed = np.zeros((len(series), len(landmarks)), np.float32)
     for (place, voter), report in stages(list(enumerate(voters)), progress):
         gauge = Gauge(voter.view, known)
@@ -171,8 +178,11 @@ def _voters(views: list[View], weighing: np.ndarray) -> dict[int, Voter]:
 def _learn(training: Training, units: Units, views: list[View], progress: Progress) -> list[np.ndarray]:
     for view in views:
         compile_for(view.measure)
-    began, groups, count = time.perf_counter(), groups_to_leave_out(training), len(training.series)
-    series, targets = units.removed_from(training.series), _targets(training.codes, len(training.classes))
+    began = time.perf_counter()
+    groups = groups_to_leave_out(training)
+    count = len(training.series)
+    series = units.removed_from(training.series)
+    targets = _targets(training.codes, len(training.classes))
     sample, landmarks = (stratified_sample(training.codes, count, size, 0) for size in (MOST_WEIGHED, MOST_LANDMARKS))
     share = len(sample) ** 2 / (len(sample) ** 2 + (count > len(sample)) * count * len(landmarks) / 2)
     weighing, kernels = _weigh(views, series.take(sample), targets[sample], groups[sample], span(progress, 0, share))
@@ -199,7 +209,8 @@ class Vote(Classifier):
     revision = 3
 
     def learn(self, training: Training, progress: Progress) -> VoteModel:
-        units, views = Units.of(training.series), pool(typical_length(training.series))
+        units = Units.of(training.series)
+        views = pool(typical_length(training.series))
         key: Any = "vote", training.series.digest(), digest_of(training.codes, groups_to_leave_out(training))
         weighing, landmarks, usual, votes, (sharpness, seconds) = cache.remember(
             key, lambda: _learn(training, units, views, progress)
@@ -208,9 +219,11 @@ class Vote(Classifier):
         return VoteModel(training, float(seconds), units, voters, landmarks, usual, votes, float(sharpness))
 
     def core_seconds(self, data: Dataset) -> float:
-        length, count = typical_length(data.collection), len(data.train)
+        length = typical_length(data.collection)
+        count = len(data.train)
         work = sum(view.work(length) for view in pool(length))
-        weighed, voting = min(count, MOST_WEIGHED), min(count, MOST_LANDMARKS)
+        weighed = min(count, MOST_WEIGHED)
+        voting = min(count, MOST_LANDMARKS)
         pairs = weighed**2 + voting * (len(data.test) + count * (count > weighed))
         summing_up = 2e-6 * data.collection.values.size
         return 0.05 + summing_up + pairs * work * len(data.channels) / 4 / CELLS_A_SECOND + 6e-9 * weighed**3

@@ -11,7 +11,8 @@ def pool(length: int) -> list[View]:
     fine, coarse, coarsest = (max(1, length / points) for points in (_FINE, _COARSE, _COARSEST))
     scales = word_scales(length)
     small = (scales + 1) // 2
-    short_words, long_words = Words(1, small), Words(2**small, scales - small) if scales > 1 else Words(1, 1)
+    short_words = Words(1, small)
+    long_words = Words(2**small, scales - small) if scales > 1 else Words(1, 1)
     slopes = [slopes_for(length, parts) for parts in (1, 4)]
     summaries = [
         *(View(words, changes) for words in (short_words, long_words) for changes in (0, 1)),

@@ -53,7 +53,8 @@ def fit(source: str, method: str, k: int, both_splits: bool, output: Path, **giv
 @options.file_options
 def predict(model_file: str, source: str, output: Path | None, as_json: bool, **given: Any) -> None:
     """Label every series of DATA with a saved MODEL, which also prepares them."""
-    model, stated = open_model(model_file), {name: value for name, value in given.items() if value}
+    model = open_model(model_file)
+    stated = {name: value for name, value in given.items() if value}
     with progress_bar("predict") as progress:
         labels = model.label(load(source, **stated) if stated else source, progress=progress)
     if output:

@@ -118,7 +118,8 @@ def _measure_flag(default: Any) -> Decorator:
 
 
 def _option_flag(name: str, kind: Any, option: Option, default: Any) -> Decorator:
-    flag, hint = option.flag or "--" + name.replace("_", "-"), f"{option.help or option.label}."
+    flag = option.flag or "--" + name.replace("_", "-")
+    hint = f"{option.help or option.label}."
     if kind is bool:
         return click.option(flag, name, is_flag=True, help=hint)
     kind = int if kind == int | None else kind
@@ -128,7 +129,8 @@ def _option_flag(name: str, kind: Any, option: Option, default: Any) -> Decorato
 
 def of_study(study: Callable[..., Any], *but: str) -> Decorator:
     """The flags that a study's declaration asks for. Its seed and sample are those of `reading`."""
-    declared, flags = REGISTRY[study.__name__], []
+    declared = REGISTRY[study.__name__]
+    flags = []
     for name, argument in declared.arguments.items():
         if name in (*but, "seed", "sample"):
             continue

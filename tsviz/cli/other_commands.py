@@ -51,7 +51,10 @@ def reproduce(datasets: tuple[str, ...], folder: Path, weasel: bool, as_json: bo
         findings = run_experiments(folder, list(datasets), weasel, progress)
     text = "\n".join(f"## {title}\n\n" + "".join(f"- {line}\n" for line in lines) for title, lines in findings.items())
     write_whole(folder / "report.md", text.encode())
-    echo_json(findings) if as_json else echo(text)
+    if as_json:
+        echo_json(findings)
+    else:
+        echo(text)
 
 
 @click.command()
@@ -68,9 +71,10 @@ def cache(action: str, as_json: bool) -> None:
         "bytes": size,
         "limit": results_cache.disk_limit(),
     }
-    echo_json(state) if as_json else echo(
-        f"{entries:,} results, {size / 2**20:.1f} of {results_cache.disk_limit() >> 20} MB, in {state['folder']}"
-    )
+    if as_json:
+        echo_json(state)
+    else:
+        echo(f"{entries:,} results, {size / 2**20:.1f} of {results_cache.disk_limit() >> 20} MB, in {state['folder']}")
 
 
 COMMANDS = run, reproduce, cache

@@ -32,14 +32,15 @@ _DATA = click.argument("source", metavar="DATA")
 @options.outputs()
 def info(source: str, **given: Any) -> None:
     """Say how DATA was read, and what it holds."""
-    outputs, data = Outputs.take(given), read_data(source, given)
+    outputs = Outputs.take(given)
+    data = read_data(source, given)
     if outputs.as_json:
         echo_json(data.summary())
     else:
         for name, value in data.summary().items():
             value = [f"{label} ({size})" for label, size in value.items()] if isinstance(value, dict) else value
             items = value if isinstance(value, list) else [value]
-            echo(f"{name:<16}{', '.join(map(str, items[:30])) or 'none'}{', ...' * (len(items) > 30)}")
+            echo(f"{name:<16}{', '.join(map(str, items[:30])) or 'none'}{', ...' if len(items) > 30 else ''}")
     write_files(result := studies.overview(data), lambda: series_by_class(result), outputs)
 
 
@@ -63,7 +64,8 @@ def _plain_command(study: Study) -> click.Command:
     @options.outputs(*drawn)
     @options.reading
     def command(source: str, **given: Any) -> None:
-        outputs, arguments = Outputs.take(given), take_arguments(study.function, given)
+        outputs = Outputs.take(given)
+        arguments = take_arguments(study.function, given)
         report(*run(study.function, read_data(source, given), **arguments), drawn[0], outputs)
 
     return command
@@ -93,7 +95,8 @@ def _plain_command(study: Study) -> click.Command:
 @options.reading
 def tune(sources: tuple[str, ...], parameters: tuple[str, ...], **given: Any) -> None:
     """Choose a measure's settings by leave-one-out on the training split."""
-    outputs, arguments = Outputs.take(given), take_arguments(studies.tune, given)
+    outputs = Outputs.take(given)
+    arguments = take_arguments(studies.tune, given)
     if parameters:
         if "grid" in arguments:
             raise InputError("--grid and --parameter both say what to try. Give one of them.")
@@ -126,7 +129,8 @@ def tune(sources: tuple[str, ...], parameters: tuple[str, ...], **given: Any) ->
 @options.reading
 def noise(source: str, kind: str, levels: tuple[float, ...], **given: Any) -> None:
     """Measure 1-NN accuracy on DATA under noise or another distortion."""
-    outputs, arguments = Outputs.take(given), take_arguments(studies.stress, given)
+    outputs = Outputs.take(given)
+    arguments = take_arguments(studies.stress, given)
     data = read_data(source, given)
     if kind != "all":
         del arguments["severity"]
@@ -175,7 +179,8 @@ def benchmark(
     """Score methods on many datasets, and test the ranks. Run it again to resume."""
     if not (sources or results or tables):
         raise InputError("There is nothing to compare. Name datasets, a --results folder, or a --published table.")
-    outputs, arguments = Outputs.take(given), take_arguments(studies.benchmark, given)
+    outputs = Outputs.take(given)
+    arguments = take_arguments(studies.benchmark, given)
     if tuned:
         methods = map(as_method, arguments["methods"])
         arguments["methods"] = [each if isinstance(each, Classifier) else Tuned(each) for each in methods]

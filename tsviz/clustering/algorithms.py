@@ -9,9 +9,11 @@ from threadpoolctl import ThreadpoolController
 
 from tsviz.errors import InputError
 
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 3, 15
+_FEWEST_NEIGHBOURS = 3
+_MOST_NEIGHBOURS = 15
 _LEAK = 1e-4  # of a series' links go to all others, so that none is left without any
-_RESTARTS, _MOST_ROUNDS = 10, 100
+_RESTARTS = 10
+_MOST_ROUNDS = 100
 
 
 @cache

@@ -9,9 +9,11 @@ from tsviz.clustering.algorithms import distinct_count, split
 from tsviz.data.splits import stratified_sample
 from tsviz.progress import Progress, stages
 
-CLEAR, _ABOUT_AS_CLEAR = 0.5, 0.1
+CLEAR = 0.5
+_ABOUT_AS_CLEAR = 0.1
 MOST_PROPOSED = 10
-_MOST_SERIES, _SERIES_A_GROUP = 600, 4
+_MOST_SERIES = 600
+_SERIES_A_GROUP = 4
 _DOUBT = 3  # series added to every count, so that a gap among a handful proves little
 
 
@@ -48,7 +50,8 @@ def weigh_evidence(distances: np.ndarray, algorithm: str, seed: int, progress: P
     from sklearn.metrics import silhouette_score
 
     members = stratified_sample(None, len(distances), _MOST_SERIES, seed)
-    distances, found = distances[np.ix_(members, members)], []
+    distances = distances[np.ix_(members, members)]
+    found = []
     most = min(MOST_PROPOSED, len(members) // _SERIES_A_GROUP, distinct_count(distances))
     for k, _ in stages(range(2, most + 1), progress):
         labels = split(distances, k, algorithm, seed)

@@ -51,7 +51,8 @@ class Space:
         plain = self._units.removed_from(known)
         self._gauges = [Gauge(view, plain) for view in default_views(typical_length(known))]
         by_view = [gauge.distances(None, report) for gauge, report in stages(self._gauges, progress)]
-        self._widths, self._levels = [typical_distance(each) for each in by_view], _levels(plain)
+        self._widths = [typical_distance(each) for each in by_view]
+        self._levels = _levels(plain)
         mixed = self._mixed(by_view, self._levels)
         self.distances = (mixed + mixed.T) / 2
         np.fill_diagonal(self.distances, 0)

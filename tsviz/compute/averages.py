@@ -16,8 +16,11 @@ from tsviz.series import Collection
 
 MOST_CANDIDATES, MOST_JUDGES = 64, 512  # for a medoid
 # Small batches and long first steps carry the average out of the poor optima where passes over all series get stuck.
-BATCHES, BATCH_SIZE, STEPS = 100, 3, (1.6, 0.15)
-MOST_PASSES, LEAST_GAIN = 10, 5e-4
+BATCHES = 100
+BATCH_SIZE = 3
+STEPS = (1.6, 0.15)
+MOST_PASSES = 10
+LEAST_GAIN = 5e-4
 _WORTH_A_THREAD = 1e6
 
 
@@ -34,7 +37,8 @@ def medoid(series: Collection, measure: Measure, most: int = MOST_CANDIDATES, ju
 
 def _matched_mean(centre: np.ndarray, parts: list[Collection], measure: Elastic) -> tuple[float, np.ndarray]:
     """The centre's summed distance to the series, and for each of its points the mean of the values matched with it."""
-    x, length = Collection.single(centre), centre.shape[1]
+    x = Collection.single(centre)
+    length = centre.shape[1]
 
     def gather(place: int) -> tuple[int, float, np.ndarray]:
         distances, in_centre, in_part = measure.matches(x, parts[place])
@@ -57,7 +61,8 @@ def _elastic_average(series: Collection, measure: Elastic, progress: Progress) -
         list(zip(order, np.geomspace(*STEPS, BATCHES), strict=True)), span(progress, 0, 0.5)
     ):
         centre = centre + step * (_matched_mean(centre, [series.take(batch)], measure)[1] - centre)
-    best, least = start, np.inf
+    best = start
+    least = np.inf
     for _ in stages(range(MOST_PASSES), span(progress, 0.5, 1)):
         cost, following = _matched_mean(centre, parts, measure)
         best = centre if cost < least else best

@@ -1,4 +1,7 @@
-"""Results by content, in memory and on disk, each bounded. A fault here costs time, never a result."""
+"""Results by content, in memory and on disk, each bounded. A fault here costs time, never a result.
+
+diskcache and joblib's Memory both unpickle what they find, which would let whoever can write to the folder run code.
+"""
 
 import io
 import os
@@ -59,7 +62,8 @@ def bypassed() -> Iterator[None]:
 
 def remember(key: Sequence[object], compute: Callable[[], Arrays], on_disk: bool = True) -> Arrays:
     """The arrays stored under `key` for this version of the code, computed if need be. The caller owns them."""
-    limit, place = disk_limit(), folder()
+    limit = disk_limit()
+    place = folder()
     if not limit or _bypassed.get():
         return compute()
     name = xxhash.xxh3_128_hexdigest(repr((CODE_DIGEST, *key)).encode())
@@ -82,7 +86,8 @@ def _read(path: Path) -> Arrays | None:
     with suppress(OSError):
         content = path.read_bytes()
         if xxhash.xxh3_128_digest(memoryview(content)[:-16]) == content[-16:]:
-            stream, arrays = io.BytesIO(content), []
+            stream = io.BytesIO(content)
+            arrays = []
             while stream.tell() < len(content) - 16:
                 arrays.append(np.load(stream))
             with suppress(OSError):

@@ -3,6 +3,8 @@
 Many distances are the least of some linear functions of a parameter, such as MPDTW's alpha, and so
 concave in it. Between two settings whose matrices are roughly known, the straight line is then a lower
 bound on every pair, and only the few pairs that it cannot rule out need computing.
+
+Here a *line* is settings that differ only in that parameter, and its *anchors* are those whose matrices are computed.
 """
 
 from bisect import bisect
@@ -27,8 +29,9 @@ from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection
 
 _MOST_SERIES = 2000  # beyond this, whole matrices would not be a bounded working set
-_LEAST_SETTINGS, _MOST_SETTINGS = 5, 32  # of one line
-_SPAN = 10
+_LEAST_SETTINGS = 5  # with fewer on one line, its anchors cost more than they save
+_MOST_SETTINGS = 32  # of one line, whose anchors' matrices are all held at once
+_SETTINGS_BETWEEN_ANCHORS = 10
 
 BySpec = dict[str, np.ndarray]
 
@@ -43,7 +46,8 @@ def nearest_under_each(
     threads: int | None = None,
 ) -> np.ndarray:
     """(measures, series, k): each series' nearest others, exactly as `nearest` would give them."""
-    series, distinct = as_collection(X), list({measure.spec: measure for measure in measures}.values())
+    series = as_collection(X)
+    distinct = list({measure.spec: measure for measure in measures}.values())
     codes = spans_of(groups, len(series))
 
     def find(job: MatrixJob, progress: Progress, threads: int | None, floors: np.ndarray | None = None) -> np.ndarray:
@@ -68,7 +72,8 @@ def _under_each(
     threads: int | None,
 ) -> BySpec:
     """Small jobs run side by side on a thread each, since one alone would not keep the cores busy."""
-    jobs, threads = [MatrixJob.of(series, None, measure) for measure in measures], thread_count(threads)
+    jobs = [MatrixJob.of(series, None, measure) for measure in measures]
+    threads = thread_count(threads)
     works = [job.work for job in jobs if job.is_worth_threads]
     if len(works) < 2 * threads or max(works) > PART_WORK or not all(each.thread_safe for each in measures):
         return {job.measure.spec: function(job, report, threads) for job, report in stages(jobs, progress)}
@@ -101,8 +106,9 @@ def _along(
     threads: int | None,
 ) -> BySpec:
     # Distances bend most near zero, so the second setting is an anchor too.
-    places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SPAN).round().astype(int)
-    anchors, value_of = [line[place] for place in (0, *places)], attrgetter(name)
+    places = np.linspace(1, len(line) - 1, 2 + (len(line) - 3) // _SETTINGS_BETWEEN_ANCHORS).round().astype(int)
+    anchors = [line[place] for place in (0, *places)]
+    value_of = attrgetter(name)
     known = _under_each(series, anchors, partial(fill_matrix, dtype="float32"), span(progress, 0, 0.6), threads)
 
     def between(job: MatrixJob, progress: Progress, threads: int | None) -> np.ndarray:

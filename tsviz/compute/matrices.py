@@ -1,6 +1,5 @@
 """Distance matrices."""
 
-from collections import deque
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -35,7 +34,8 @@ def pairwise(
         raise InputError(
             "pairwise needs a measure: pairwise(X, Y, measure), or pairwise(X, None, measure) for X against itself."
         )
-    job, dtype = MatrixJob.of(X, Y, measure, time_axis), _precision(dtype)
+    job = MatrixJob.of(X, Y, measure, time_axis)
+    dtype = _precision(dtype)
     shape = len(job.queries), len(job.candidates)
     if shape[0] * shape[1] > MAX_ENTRIES:
         raise InputError(
@@ -72,7 +72,8 @@ def _require_float32(distances: np.ndarray) -> None:
 def fill_matrix(
     job: MatrixJob, progress: Progress, threads: int | None, dtype: str = "float64", kept_as: str = "float64"
 ) -> np.ndarray:
-    out, mirrored = np.empty((len(job.queries), len(job.candidates)), kept_as), job.within and job.measure.symmetric
+    out = np.empty((len(job.queries), len(job.candidates)), kept_as)
+    mirrored = job.within and job.measure.symmetric
 
     def fill(part: Part) -> None:
         wanted = Wanted(part.from_column if mirrored else None, dtype=dtype)
@@ -84,5 +85,6 @@ def fill_matrix(
 
     # Series of like length share a block, so that few lanes idle.
     rows, columns = (np.argsort(each.lengths, kind="stable") for each in (job.queries, job.candidates))
-    deque(run_parts(job, (rows, columns), fill, progress, threads, dtype=dtype, upper_half=mirrored), maxlen=0)
+    for _ in run_parts(job, (rows, columns), fill, progress, threads, dtype=dtype, upper_half=mirrored):
+        pass  # each part writes its own entries
     return out

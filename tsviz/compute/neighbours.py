@@ -106,16 +106,19 @@ def find_nearest(
     """Indices and distances. `groups` count within one collection; `floors` are lower bounds on the whole matrix."""
     require_choices(k, fewest_outsiders(groups) if job.within else len(job.candidates))
     count = len(job.queries)
-    indices, distances = np.full((count, k), len(job.candidates)), np.full((count, k), np.inf)
+    indices = np.full((count, k), len(job.candidates))
+    distances = np.full((count, k), np.inf)
     columns = np.argsort(job.candidates.lengths, kind="stable")
     prune = job.measure.prunes and (floors is not None or job.pair_work > _WORTH_PRUNING)
     guess = prune and floors is None
     if guess:
-        query_sketches, sketches = sketch(job.queries), sketch(job.candidates)
+        query_sketches = sketch(job.queries)
+        sketches = sketch(job.candidates)
         columns = _alike_together(sketches, columns) if job.candidates.length else columns
 
     def find(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        wanted, barred = Wanted(), related(groups[part.rows, None], groups[part.columns]) if job.within else None
+        wanted = Wanted()
+        barred = related(groups[part.rows, None], groups[part.columns]) if job.within else None
         if prune:
             wanted = Wanted(
                 nearest=k,
@@ -124,7 +127,8 @@ def find_nearest(
                 floors=None if floors is None else floors[np.ix_(part.rows, part.columns)],
                 barred=barred,
             )
-        scores, order = part.candidates.scorer()(job.queries.take(part.rows), wanted), np.argsort(part.columns)
+        scores = part.candidates.scorer()(job.queries.take(part.rows), wanted)
+        order = np.argsort(part.columns)
         if barred is not None:
             scores[barred] = np.inf
         scores = scores.take(order, axis=1)

@@ -1,4 +1,8 @@
-"""Where a query recurs in long recordings, at any speed."""
+"""Where a query recurs in long recordings, at any speed.
+
+One pass gives the *profile*: for each point of the recording, the cost of the best stretch that ends there. The lowest
+is the best match. Its start is found by tracing back, and then its points are struck from the profile.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -19,7 +23,8 @@ from tsviz.series import MAX_RECORDING
 from tsviz.wording import brief, counted
 
 _USUAL_REACH = 3  # times the query's length; a longer stretch is found too, after a second look
-_POINTS_AT_ONCE, _REFINEMENTS = 1 << 20, 3
+_POINTS_AT_ONCE = 1 << 20
+_REFINEMENTS = 3
 _SAME_COST = 1 + 1e-12
 
 
@@ -75,7 +80,8 @@ class _Finder:
     """The matches in one recording. Its points are counted as the measure's features are, without any that it trims."""
 
     def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray) -> None:
-        self._measure, self._reach = measure, _USUAL_REACH * query.shape[1]
+        self._measure = measure
+        self._reach = _USUAL_REACH * query.shape[1]
         together = measure.joins_channels
         sides = [(query, recording)] if together else zip(query[:, None], recording[:, None], strict=True)
         self._sides = [(measure.free_features(x), measure.free_features(y)) for x, y in sides]
@@ -96,7 +102,9 @@ class _Finder:
 
     def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
         """Each is the best stretch that lies wholly in what the earlier ones, and the `barred` stretch, have left."""
-        costs, borders, trimmed = self.profile.copy(), [0, barred[1]], self._measure.trimmed
+        costs = self.profile.copy()
+        borders = [0, barred[1]]
+        trimmed = self._measure.trimmed
         costs[max(0, barred[0] - 2 * trimmed) : barred[1]] = np.inf
         while costs[last := int(costs.argmin())] < np.inf:
             earliest = max(border for border in borders if border <= last)
@@ -120,7 +128,10 @@ class _ShapeFinder:
     """
 
     def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, k: int) -> None:
-        self._measure, self._query, self._recording, self._k = measure, query, recording, k
+        self._measure = measure
+        self._query = query
+        self._recording = recording
+        self._k = k
         n, m = query.shape[1], recording.shape[1]
         self._starts = np.arange(0, max(1, m - n + 1), max(1, n // 4))
         # A faster copy fills only the middle of a window, so the middle alone is tried as well.
@@ -129,7 +140,8 @@ class _ShapeFinder:
         self.profile = np.interp(np.arange(2 * measure.trimmed, m), self._starts + n - 1, self._lowest.min(axis=0))
 
     def _lowest_by_window(self, margin: int) -> np.ndarray:
-        (channels, n), lowest = self._query.shape, []
+        channels, n = self._query.shape
+        lowest = []
         for starts in np.array_split(
             self._starts, min(len(self._starts), 1 + 2 * n * len(self._starts) // _POINTS_AT_ONCE)
         ):
@@ -151,14 +163,17 @@ class _ShapeFinder:
 
     def _refined(self, number: int, start: int, margin: int) -> Match:
         n = self._query.shape[1]
-        first, end = max(0, start - n), start + n
+        first = max(0, start - n)
+        end = start + n
         around = self._recording[:, first : start + 2 * n]
         for _ in range(_REFINEMENTS):
             scaled = self._like_query(
                 around, self._recording[:, min(start + margin, self._recording.shape[1] - 1) : end - margin], margin
             )
             found = next(_Finder(self._measure, self._query, scaled).matches(number))
-            start, end, margin = first + found.start, first + found.end, 0
+            start = first + found.start
+            end = first + found.end
+            margin = 0
         stretch = self._recording[:, start:end]
         return Match(
             number, start, end, self._measure.align(self._query, self._like_query(stretch, stretch), time_axis=-1)
@@ -166,7 +181,8 @@ class _ShapeFinder:
 
     def matches(self, number: int, barred: tuple[int, int] = (0, 0)) -> Iterator[Match]:
         tried: list[Match] = []
-        n, is_seen = self._query.shape[1], np.zeros(len(self._starts), bool)
+        n = self._query.shape[1]
+        is_seen = np.zeros(len(self._starts), bool)
         for window in np.argsort(self._lowest.min(axis=0), kind="stable"):
             if len(tried) < 3 * self._k + 10 and not is_seen[window]:
                 both = [self._refined(number, int(self._starts[window]), margin) for margin in self._margins]
@@ -206,7 +222,8 @@ def search(
     With `normalise`, each stretch's level and scale are ignored; the matches are then good, but not surely the best.
     `without` bars a stretch, such as the query's own: the number of a recording, its start and its end.
     """
-    measure, query = as_measure(measure), as_series(query, "The query", time_axis)
+    measure = as_measure(measure)
+    query = as_series(query, "The query", time_axis)
     require_whole("k", k, 1)
     if not isinstance(measure, Elastic):
         raise InputError(

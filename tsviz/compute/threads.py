@@ -37,7 +37,8 @@ def run_tasks(function: Callable[[Task], Result], tasks: Iterable[Task], threads
     if threads == 1:
         yield from map(function, tasks)
         return
-    pool, waiting = _pool(threads, os.getpid()), iter(tasks)
+    pool = _pool(threads, os.getpid())
+    waiting = iter(tasks)
     running: set[Future[Result]] = set()
     finished: deque[Future[Result]] = deque()
     try:

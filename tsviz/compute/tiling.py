@@ -83,7 +83,8 @@ class _CandidateGroup:
     """Some candidates, described by the first part that needs them and freed with the last."""
 
     def __init__(self, describe: Callable[[], Scorer]) -> None:
-        self._describe, self._lock = describe, threading.Lock()
+        self._describe = describe
+        self._lock = threading.Lock()
         self._scorer: Scorer | None = None
 
     def scorer(self) -> Scorer:
@@ -120,8 +121,10 @@ def _room(job: MatrixJob, lengths: np.ndarray) -> float:
 
 
 def _candidate_groups(job: MatrixJob, lengths: np.ndarray, span: Span, tiles: Tiles, threads: int) -> list[Span]:
-    lengths, width = lengths[slice(*span)], tiles.width
-    room, affordable = _room(job, lengths), PART_WORK / job.work_at(job.queries.lengths.mean(), lengths.mean())
+    lengths = lengths[slice(*span)]
+    width = tiles.width
+    room = _room(job, lengths)
+    affordable = PART_WORK / job.work_at(job.queries.lengths.mean(), lengths.mean())
     size = min(_GROUP_SERIES, max(room, min(width, 8 * room)), max(affordable, min(width, 20 * affordable)))
     if len(job.queries) < 4 * threads:  # too few queries to share out, so the threads share the candidates
         size = min(size, max(width, math.ceil(len(lengths) / threads)))
@@ -136,12 +139,15 @@ def _layout(
     job: MatrixJob, orders: tuple[np.ndarray, np.ndarray], tiles: Tiles, threads: int, upper_half: bool
 ) -> Iterator[tuple[Span, list[Span]]]:
     """Each group of columns, with the chunks of rows that are scored against it."""
-    row_lengths, column_lengths = job.queries.lengths[orders[0]], job.candidates.lengths[orders[1]]
+    row_lengths = job.queries.lengths[orders[0]]
+    column_lengths = job.candidates.lengths[orders[1]]
     turns = min(8, math.ceil(job.work / threads / _WORTH_A_THREAD / 4)) * (1 + upper_half)
     shares = 1 if threads == 1 else threads * turns
     for span in _length_classes(column_lengths):
-        groups, chunks = _candidate_groups(job, column_lengths, span, tiles, threads), []
-        size, length = groups[0][1] - groups[0][0], column_lengths[slice(*span)].mean()
+        groups = _candidate_groups(job, column_lengths, span, tiles, threads)
+        chunks = []
+        size = groups[0][1] - groups[0][0]
+        length = column_lengths[slice(*span)].mean()
         for top, bottom in _length_classes(row_lengths):
             lengths = row_lengths[top:bottom]
             affordable = min(_PART_ENTRIES, PART_WORK / job.work_at(lengths.mean(), length)) / size

@@ -95,7 +95,8 @@ class Gauge:
     """A view that is set up on some training series, and tells how far other series are from each of them."""
 
     def __init__(self, view: View, known: Collection) -> None:
-        self.view, shaped = view, view.shaped(known)
+        self.view = view
+        shaped = view.shaped(known)
         self._gains = 1 / _channel_spreads(shaped) if view.changes else 1.0
         self._known = Collection(shaped.values * self._gains, shaped.offsets)
 
@@ -113,7 +114,8 @@ class Gauge:
     def _standards(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The features' centres and spreads, and the known series' features in those terms."""
         features = self._features(self._known)
-        centres, spreads = features.mean(axis=0), np.ones(features.shape[1])
+        centres = features.mean(axis=0)
+        spreads = np.ones(features.shape[1])
         features = features - centres
         if self.view.standardised and (found := features.std(axis=0)).max() > _GRAIN**2:
             spreads = found + _LEAST_SPREAD * found.mean()
@@ -121,7 +123,8 @@ class Gauge:
 
     def distances(self, series: Collection | None, progress: Progress = None) -> np.ndarray:
         """(series, known), never squared. None stands for the known series themselves."""
-        measure, shaped = self.view.measure, None if series is None else self._shaped(series)
+        measure = self.view.measure
+        shaped = None if series is None else self._shaped(series)
         if measure.elastic:
             X, Y = (self._known, None) if shaped is None else (shaped, self._known)
             found = rough_matrix(X, Y, measure, progress)
@@ -135,7 +138,9 @@ class Gauge:
 
     def costs_along(self, x: Collection, other: int) -> np.ndarray:
         """Each point's share in the distance from one series to a known one."""
-        measure, shaped, y = self.view.measure, self._shaped(x), self._known[other]
+        measure = self.view.measure
+        shaped = self._shaped(x)
+        y = self._known[other]
         if measure.elastic:
             alignment = measure.align(shaped[0], y, time_axis=-1)
             costs = np.bincount(alignment.path[:, 0], alignment.costs)

@@ -69,7 +69,8 @@ def period_of(values: np.ndarray) -> int | None:
 
     if len(values := values[:_MOST_JUDGED]) < 8:
         return None
-    peaks, activity = _clear_peaks(_likeness(values)), np.diff(values) ** 2
+    peaks = _clear_peaks(_likeness(values))
+    activity = np.diff(values) ** 2
     # Sharp beats on a wandering baseline, as in an ECG, repeat in their activity more clearly than in their values.
     if (activity**2).mean() > _SPIKY * activity.mean() ** 2 and (width := int((_likeness(activity) <= 0).argmax())):
         peaks += _clear_peaks(_likeness(uniform_filter1d(activity, width)))
@@ -96,7 +97,8 @@ def by_length(count: int, length: int, step: int) -> Cuts:
 
 def by_calendar(times: np.ndarray, spacing: float, text: str, gaps: np.ndarray) -> Cuts:
     """Weeks start on Monday. `gaps` are stretches of time that hold no measurements, even if they hold points."""
-    (count, unit), size = parse_duration(text) or (1, ""), seconds_of(text) or 1
+    count, unit = parse_duration(text) or (1, "")
+    size = seconds_of(text) or 1
     if size < spacing:
         raise InputError(f"{text} is less than the time between two points. Choose longer pieces.")
     if unit == "y":
@@ -111,9 +113,11 @@ def by_calendar(times: np.ndarray, spacing: float, text: str, gaps: np.ndarray) 
     missing = (
         np.interp(borders, gaps.ravel(), np.cumsum(np.c_[0 * gaps[:, 0], np.diff(gaps)])) if len(gaps) else 0 * borders
     )
-    first, last = times[edges[:-1].clip(max=len(times) - 1)], times[(edges[1:] - 1).clip(0)]
+    first = times[edges[:-1].clip(max=len(times) - 1)]
+    last = times[(edges[1:] - 1).clip(0)]
     covered = np.minimum(last - first + spacing, np.diff(borders) - np.diff(missing) + spacing)
-    spans, is_complete = np.column_stack((edges[:-1], edges[1:])), covered >= _COMPLETE * np.diff(borders)
+    spans = np.column_stack((edges[:-1], edges[1:]))
+    is_complete = covered >= _COMPLETE * np.diff(borders)
     has_points = spans[:, 1] > spans[:, 0]
     return Cuts(spans[has_points & is_complete], spans[has_points & ~is_complete, 0])
 

@@ -177,7 +177,7 @@ class Dataset:
             )
         if len(self.train) < 2 or (test and not len(self.test)):
             raise InputError(
-                f"{purpose} needs at least 2 training series{' and 1 test series' * test}; "
+                f"{purpose} needs at least 2 training series{' and 1 test series' if test else ''}; "
                 f"{self.name} has {len(self.train)} and {len(self.test)}. Add more series of each class."
             )
         return self.labels
@@ -206,7 +206,8 @@ class Dataset:
         return f"series {self.numbers[index]}" + (f" ({', '.join(details)})" if details else "")
 
     def summary(self) -> dict[str, Any]:
-        lengths, sizes = self.collection.lengths, np.bincount(self.codes)
+        lengths = self.collection.lengths
+        sizes = np.bincount(self.codes)
         return {
             "name": self.name,
             "series": len(self),
@@ -342,7 +343,8 @@ class Dataset:
         """With these classes, one for each series. A split that tsviz drew is drawn again, so that it has them all."""
         if np.shape(labels) != (len(self),):
             raise InputError(f"There are {np.size(labels)} classes for {len(self)} series. Give one for each.")
-        given, in_test = np.array([str(each) for each in labels]), self.in_test
+        given = np.array([str(each) for each in labels])
+        in_test = self.in_test
         if "test_size" in self.origin and self.kin is None:
             in_test = splits.stratified_test(given, len(self), self.origin["test_size"], self.origin["seed"])
         return self._after("with_classes", {"labels": given.tolist()}, labels=given, in_test=in_test)

@@ -82,7 +82,8 @@ def _warp(series: Collection, strength: float, random: Generator) -> np.ndarray:
 
 
 def _spikes(series: Collection, share: float, random: Generator) -> np.ndarray:
-    hit, signs = random.random(series.values.shape) < share, random.choice([-1, 1], series.values.shape)
+    hit = random.random(series.values.shape) < share
+    signs = random.choice([-1, 1], series.values.shape)
     return series.values + hit * signs * _SPIKE_HEIGHT * moments(series)[1]
 
 

@@ -48,7 +48,8 @@ def mirrored(url: str) -> str:
 def download(url: str, status: Callable[[int], object] | None = None) -> bytes:
     """`status` gets the bytes so far, a few times a second and on the caller's thread, and may raise to cancel."""
     url = mirrored(url)
-    received, cancelled = bytearray(), threading.Event()
+    received = bytearray()
+    cancelled = threading.Event()
     outcome: Future[None] = Future()
 
     def work() -> None:

@@ -127,14 +127,14 @@ def _dataset(name: str, raw: Raw, origin: dict[str, Any], test_size: float, seed
         )
         raise InputError(f"The series cannot be split by group: {cause}. Leave out group.")
     if raw.in_test is not None:
-        in_test, split = raw.in_test, "as given"
+        in_test = raw.in_test
+        split = "as given"
     elif groups is not None:
-        in_test, split = (
-            splits.grouped_test(labels, groups, test_size, seed),
-            f"grouped by {origin['group']}, seed {seed}",
-        )
+        in_test = splits.grouped_test(labels, groups, test_size, seed)
+        split = f"grouped by {origin['group']}, seed {seed}"
     else:
-        in_test, split = splits.stratified_test(labels, len(raw.series), test_size, seed), f"stratified, seed {seed}"
+        in_test = splits.stratified_test(labels, len(raw.series), test_size, seed)
+        split = f"stratified, seed {seed}"
     channels = tuple(raw.channels)
     if len(set(channels)) != raw.series.channels:
         channels = plain_channel_names(raw.series.channels)

@@ -116,7 +116,8 @@ def _settle_empty_series(raw: Raw, reading: Reading) -> None:
     is_empty = np.diff(known).T == 0
     if not is_empty.any():
         return
-    (index, channel), kept = np.argwhere(is_empty)[0], np.flatnonzero(~is_empty.any(axis=1))
+    index, channel = np.argwhere(is_empty)[0]
+    kept = np.flatnonzero(~is_empty.any(axis=1))
     if reading.empty != "drop" or not len(kept):
         name = raw.channels[channel] if raw.channels else channel + 1
         problem = f"{raw.place(index)} has no numbers{f' in channel {name}' if series.channels > 1 else ''}."
@@ -126,7 +127,8 @@ def _settle_empty_series(raw: Raw, reading: Reading) -> None:
         f"Left out {len(series) - len(kept):,} series with no numbers, the first being: {raw.place(index)}."
     )
     place = raw.place
-    raw.series, raw.place = series.take(kept), lambda index: place(kept[index])
+    raw.series = series.take(kept)
+    raw.place = lambda index: place(kept[index])
     raw.labels, raw.names, raw.groups = (
         each and [each[k] for k in kept.tolist()] for each in (raw.labels, raw.names, raw.groups)
     )
@@ -166,7 +168,8 @@ def _trim_and_fill(raw: Raw) -> None:
 
 def combine(parts: Sequence[Raw], names: Sequence[str]) -> Raw:
     """Cleaned parts as one, in order. Channels with the same names are matched by name."""
-    first, series = parts[0], []
+    first = parts[0]
+    series = []
     for part, name in zip(parts, names, strict=True):
         mine, theirs = ([channel.casefold() for channel in each.channels] for each in (part, first))
         by_name = len(mine) > 1 and len(theirs) > 1

@@ -34,7 +34,8 @@ def gaps_of(data: "Dataset", index: int) -> np.ndarray:
 def on_even_grid(data: "Dataset") -> dict[str, Any]:
     if not (times := data.times):
         raise InputError(f"{data.name} has no times, so its points already count as even. Name its time column (time).")
-    step, clocks = times.step(data.collection), times.laid_out(data.collection)
+    step = times.step(data.collection)
+    clocks = times.laid_out(data.collection)
     counts = np.floor((clocks.reduce(np.maximum) - clocks.reduce(np.minimum))[0] / step + 1e-6) + 1
     _require_room(counts.sum() * len(data.channels), len(data), "Cut out the long gaps first.")
     grids = [clock[0] + step * np.arange(count) for (clock,), count in zip(clocks, counts, strict=True)]
@@ -44,8 +45,8 @@ def on_even_grid(data: "Dataset") -> dict[str, Any]:
     ]
     bridged = {number: gaps_of(data, index) for index, number in enumerate(data.numbers.tolist())}
     count = sum(map(len, bridged.values()))
-    note = f"Interpolated to a point every {times.spoken(step)}" + f", across {counted(count, 'long gap')}" * bool(
-        count
+    note = f"Interpolated to a point every {times.spoken(step)}" + (
+        f", across {counted(count, 'long gap')}" if count else ""
     )
     notes = (*(each for each in data.notes if each != UNEVEN), f"{note}.")
     even = times.like(Collection.join([grid[None] for grid in grids]))
@@ -71,14 +72,17 @@ def places(times: Times | None, sources: np.ndarray, starts: np.ndarray) -> list
     if times is None:
         return [f"point {start}" for start in starts.tolist()]
     moments = times.written(times.values[times.starts[sources] + starts]).tolist()
-    return [each if isinstance(each, str) else f"{each:.12g}{' s' * (times.kind == 'duration')}" for each in moments]
+    return [
+        each if isinstance(each, str) else f"{each:.12g}{' s' if times.kind == 'duration' else ''}" for each in moments
+    ]
 
 
 def _split(data: "Dataset", pieces: Pieces, labels: np.ndarray | None) -> np.ndarray:
     """The pieces of a recording stay on its side. Those of a lone one are drawn; as one stretch, if they overlap."""
     if data.in_test.any():
         return data.in_test[pieces.sources]
-    count, share = len(pieces.spans), data.origin.get("test_size", 0.3)
+    count = len(pieces.spans)
+    share = data.origin.get("test_size", 0.3)
     if pieces.overlap:
         return np.arange(count) >= np.ceil((1 - share) * count)
     return splits.stratified_test(labels, count, share, data.origin.get("seed", 0))
@@ -124,11 +128,14 @@ def stretches(data: "Dataset", listed: list[list[int]]) -> dict[str, Any]:
 
 
 def _in_pieces(data: "Dataset", cuts: list[Cuts], labels: np.ndarray | None) -> dict[str, Any]:
-    spans, recordings = np.concatenate([each.spans for each in cuts]), data.collection
-    sources, lengths = np.repeat(np.arange(len(data)), [len(each.spans) for each in cuts]), spans[:, 1] - spans[:, 0]
+    spans = np.concatenate([each.spans for each in cuts])
+    recordings = data.collection
+    sources = np.repeat(np.arange(len(data)), [len(each.spans) for each in cuts])
+    lengths = spans[:, 1] - spans[:, 0]
     _require_room(float(lengths.sum()) * len(data.channels), len(spans), "Choose a longer step, or longer pieces.")
     pieces = Pieces(recordings, data.times, spans + recordings.offsets[sources, None])
-    names, notes = places(data.times, sources, spans[:, 0]), list(data.notes)
+    names = places(data.times, sources, spans[:, 0])
+    notes = list(data.notes)
     if len(data) > 1:
         titles = [f"series {number}" for number in data.numbers] if data.names is None else data.names
         names = [f"{titles[source]}, {name}" for source, name in zip(sources, names, strict=True)]

@@ -32,10 +32,12 @@ def stratified_test(labels: np.ndarray | None, count: int, share: float, seed: i
 
 def grouped_test(labels: np.ndarray | None, groups: np.ndarray, share: float, seed: int) -> np.ndarray:
     """Whole groups, each taken if it brings the classes nearer their share and leaves each in training."""
-    codes, members = _class_codes(labels, len(groups)), np.unique(groups, return_inverse=True)[1]
+    codes = _class_codes(labels, len(groups))
+    members = np.unique(groups, return_inverse=True)[1]
     sizes = np.bincount(codes)
     by_group = np.split(codes[np.argsort(members)], np.cumsum(np.bincount(members))[:-1])
-    taken, chosen = np.zeros_like(sizes), []
+    taken = np.zeros_like(sizes)
+    chosen = []
     for group in np.random.default_rng(seed).permutation(len(by_group)):
         after = taken + np.bincount(by_group[group], minlength=len(sizes))
         if (after < sizes).all() and (

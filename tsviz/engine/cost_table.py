@@ -96,16 +96,23 @@ def make_band(
 ) -> Band:
     """The band of a query against a block. `lead` points in front of each series do not count."""
     rows, width = size_of(tile)
-    low, high, inner_low, inner_high, m = FAR, -FAR, -FAR, FAR, 0
+    low = FAR
+    high = -FAR
+    inner_low = -FAR
+    inner_high = FAR
+    m = 0
     for lane in range(width):
         least, most = _band_limits(n - lead, lengths[lane] - lead, window)
         room[lane], room[width + lane] = least, most
-        low, inner_low = min(low, least), max(inner_low, least)
-        high, inner_high = max(high, most), min(inner_high, most)
+        low = min(low, least)
+        inner_low = max(inner_low, least)
+        high = max(high, most)
+        inner_high = min(inner_high, most)
         m = max(m, lengths[lane])
     weights = ahead(room, 2 * width)
     barriers = ahead(weights, 2 * _half_offsets(tile, n, m) * width)
-    start, stop = max(-n, low - 2 * rows) - 2 * rows, min(m, high) + 2 * rows
+    start = max(-n, low - 2 * rows) - 2 * rows
+    stop = min(m, high) + 2 * rows
     if weight_of(rule, 0, 1) >= 0:
         for offset in range(start, stop):
             place = _place_of(tile, n, m, offset)
@@ -160,7 +167,9 @@ def _double_tile(_: Any, tile: Lanes, rule: Any) -> Any:
 @inline
 def _two_costs(double: Any, rule: Any, table: CostTable, i: int, j: int) -> Any:
     """What the cells of the tiles at (i, j) and (i, j + 1) cost."""
-    x, y, column = table.x, table.y, -j * size_of(double)[1]
+    x = table.x
+    y = table.y
+    column = -j * size_of(double)[1]
     cell = CellFeatures(
         per_row_twice(double, ahead(x.values, i), x.stride),
         per_cell_twice(double, ahead(y.values, column), y.stride),
@@ -208,7 +217,8 @@ def sweep_strip(
     first, last, alive = span
     current = fill(tile, math.inf)
     if top <= 0:
-        start, diagonal = -top, where(abs(row_numbers(tile) + top) <= 0.0, 0.0, current)
+        start = -top
+        diagonal = where(abs(row_numbers(tile) + top) <= 0.0, 0.0, current)
     else:
         start = max(first, top + band.low)
         diagonal = shift_in(current, ahead(row, (start - 1) * width))
@@ -217,17 +227,22 @@ def sweep_strip(
     if opens:
         current = where(row_numbers(tile) + top <= -1.0, 0.0, current)
     stop = min(last, top + rows - 1 + band.high) + rows
-    plain_from, plain_to = top + band.inner_low + 2 * (rows - 1), min(top + band.inner_high, alive + rows - 1)
-    t, double, costs = start, _double_tile(tile, rule), tile
+    plain_from = top + band.inner_low + 2 * (rows - 1)
+    plain_to = min(top + band.inner_high, alive + rows - 1)
+    t = start
+    double = _double_tile(tile, rule)
+    costs = tile
     while t < stop:
         # Far from the band's edges nothing needs checking. Two steps at a time spare a large tile its register moves.
         while rows >= 8 and width > 1 and plain_from <= t < min(plain_to, stop - 2):
             for _ in range(2):
-                state, is_second = (diagonal, current, costs), (t - start) & 1 == 1
+                state = (diagonal, current, costs)
+                is_second = (t - start) & 1 == 1
                 diagonal, current, costs = _step(tile, double, rule, table, top, t, row, state, is_second)
                 _keep(tile, t, current, row, record)
                 t += 1
-        state, is_second = (diagonal, current, costs), (t - start) & 1 == 1
+        state = (diagonal, current, costs)
+        is_second = (t - start) & 1 == 1
         diagonal, current, costs = _step(tile, double, rule, table, top, t, row, state, is_second)
         if opens:
             current = where(row_numbers(tile) + top <= -1.0, 0.0, current)
@@ -259,13 +274,17 @@ def _is_alive(tile: Any, row: Any, column: int, cutoff: float) -> bool:
 @inline
 def sweep(tile: Any, rule: Any, table: CostTable, row: Any, cutoff: float) -> bool:
     """Leave the table's last row in `row`; only its cells within `cutoff` are exact. False if none is."""
-    rows, n, m = size_of(tile)[0], table.band.n, table.band.m
-    first, alive = 0, 0 if cutoff < math.inf else FAR
+    rows = size_of(tile)[0]
+    n = table.band.n
+    m = table.band.m
+    first = 0
+    alive = 0 if cutoff < math.inf else FAR
     top = first_top(tile, n)
     while top < n:
         done = sweep_strip(tile, rule, table, top, row, (first, m - 1, alive), cutoff, None)
         if cutoff < math.inf:
-            first, alive = max(first, top + table.band.low), done
+            first = max(first, top + table.band.low)
+            alive = done
             while alive >= first and not _is_alive(tile, row, alive, cutoff):
                 alive -= 1
             if alive < first:

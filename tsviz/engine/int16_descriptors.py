@@ -8,7 +8,8 @@ from tsviz.engine.jit import inline, kernel
 from tsviz.engine.products import add_short_products
 
 # The longest descriptors of candidates and queries: twice the first fits in 16 bits, and their squared sum in 32.
-CANDIDATE_NORM, QUERY_NORM = 16_000, 29_000
+CANDIDATE_NORM = 16_000
+QUERY_NORM = 29_000
 
 
 def pack_shorts(values: np.ndarray, unit: float, factor: int) -> np.ndarray:
@@ -21,7 +22,10 @@ def pack_shorts(values: np.ndarray, unit: float, factor: int) -> np.ndarray:
 @kernel
 def _pack(values: np.ndarray, scale: float, factor: int, words: np.ndarray) -> None:
     for k in range(len(values)):
-        features, norms, packed, shift = values[k], words[0], words[1 + k // 2], 16 * (k % 2)
+        features = values[k]
+        norms = words[0]
+        packed = words[1 + k // 2]
+        shift = 16 * (k % 2)
         for i in range(len(features)):
             whole = np.int32(np.rint(features[i] * scale))
             norms[i] += whole * whole

@@ -33,17 +33,20 @@ def _distances(x: np.ndarray, ranges: np.ndarray, out: np.ndarray) -> None:
     tile = zeros(WIDE)
     rows, width = size_of(tile)
     sides, count, length = ranges.shape
-    x_room, y_room = np.zeros((len(x) + rows) * length), np.zeros((sides * length + rows) * width + 16)
+    x_room = np.zeros((len(x) + rows) * length)
+    y_room = np.zeros((sides * length + rows) * width + 16)
     for first in range(0, len(x), rows):
         _transpose(x, first, rows, ahead(address(x_room), first * length))
     results = aligned(y_room)
     block = ahead(results, rows * width)
-    low, high = per_column(tile, block, width), per_column(tile, ahead(block, (sides - 1) * length * width), width)
+    low = per_column(tile, block, width)
+    high = per_column(tile, ahead(block, (sides - 1) * length * width), width)
     for column in range(0, count, width):
         for side in range(sides):
             _transpose(ranges[side], column, width, ahead(block, side * length * width))
         for first in range(0, len(x), rows):
-            points, total = per_row(tile, ahead(address(x_room), first * length), rows), tile
+            points = per_row(tile, ahead(address(x_room), first * length), rows)
+            total = tile
             for k in range(length):
                 gap = points[k] - (low[k] if sides == 1 else min(max(points[k], low[k]), high[k]))
                 total = gap * gap + total

@@ -75,7 +75,8 @@ class Candidates:
         """With `slack`, a row for each query, entries that `widened` cannot tell from the wanted are kept too."""
         count = len(queries.offsets) - 1
         slack = np.zeros((count, 3)) if slack is None else slack
-        floors, order = np.empty((0, 0)), np.empty((0, 0), np.intp)
+        floors = np.empty((0, 0))
+        order = np.empty((0, 0), np.intp)
         if (likely := wanted.guesses if wanted.floors is None else wanted.floors) is not None:
             least = np.minimum.reduceat(likely, self.members[:, 0], axis=1)
             order = np.ascontiguousarray(np.argsort(least, axis=1))
@@ -101,10 +102,8 @@ class Candidates:
 @inline
 def _block(tile: Any, blocks: _Blocks, block: int, longest: int) -> Any:
     start = blocks.starts[block]
-    values, words = (
-        ahead(aligned(blocks.values), start * blocks.features),
-        ahead(aligned(blocks.words), start * blocks.planes),
-    )
+    values = ahead(aligned(blocks.values), start * blocks.features)
+    words = ahead(aligned(blocks.words), start * blocks.planes)
     return block_planes(tile, values, words, longest)
 
 
@@ -180,13 +179,16 @@ def _score(
     width = size_of(tile)[1]
     features, planes = (blocks.features, blocks.planes) if counts is None else (len(counts[0]), len(counts[1]))
     from_column, nearest, cutoffs, order, floors, barred, slack = wanted
-    offsets, block_count = queries.offsets, len(blocks.lengths)
-    longest_query, longest = 0, _longest(address(blocks.lengths), block_count * width)
+    offsets = queries.offsets
+    block_count = len(blocks.lengths)
+    longest_query = 0
+    longest = _longest(address(blocks.lengths), block_count * width)
     for query in range(len(out)):
         longest_query = max(longest_query, offsets[query + 1] - offsets[query])
     size = plane_size(tile, longest_query, 1)
     dtype = queries.values.dtype
-    x_values, x_words = np.zeros(size * blocks.features, dtype), np.zeros(size * blocks.planes, np.int32)
+    x_values = np.zeros(size * blocks.features, dtype)
+    x_words = np.zeros(size * blocks.planes, np.int32)
     row_room = np.zeros(plane_size(tile, longest, width) + 16, dtype)
     room = np.zeros(band_room(tile, longest_query, longest), dtype)
     best = np.zeros(nearest + 1)
@@ -194,17 +196,16 @@ def _score(
     banded = address(blocks.lengths)
     band = make_band(tile, rule, window, lead, offsets[1] - offsets[0], banded, aligned(room), False)
     for query in range(len(out)):
-        n, leeway = offsets[query + 1] - offsets[query], ahead(address(slack), 3 * query)
+        n = offsets[query + 1] - offsets[query]
+        leeway = ahead(address(slack), 3 * query)
         cutoff = _widened(cutoffs[query], leeway)
         arrange(queries.values, queries.words, offsets[query], n, x, 0, 1)
         for place in range(nearest):
             best[place] = cutoffs[query]
         for turn in range(block_count):
             block = order[query, turn] if len(order) else turn
-            lengths, results = (
-                ahead(address(blocks.lengths), block * width),
-                ahead(address(out), query * out.shape[1] + block * width),
-            )
+            lengths = ahead(address(blocks.lengths), block * width)
+            results = ahead(address(out), query * out.shape[1] + block * width)
             lanes = min(width, out.shape[1] - block * width)
             needed = (block + 1) * width > from_column + query and not (len(floors) and floors[query, block] > cutoff)
             bars = ahead(address(barred), query * out.shape[1] + block * width)
@@ -212,7 +213,8 @@ def _score(
             row = aligned(row_room)
             if needed:
                 if n != band.n or not _same(lengths, banded, width):
-                    band, banded = make_band(tile, rule, window, lead, n, lengths, aligned(room), False), lengths
+                    band = make_band(tile, rule, window, lead, n, lengths, aligned(room), False)
+                    banded = lengths
                 table = CostTable(x, _block(tile, blocks, block, band.m), features, planes, band)
                 row = clear_row(tile, row, band)
                 needed = sweep(tile, rule, table, row, cutoff)
@@ -236,7 +238,8 @@ def scatter(
     """Write the wanted entries of `part` to their places in `out`, and to their mirror images."""
     places = address(columns)
     for q in range(len(rows)):
-        source, target = ahead(address(part), q * len(columns)), ahead(address(out), rows[q] * out.shape[1])
+        source = ahead(address(part), q * len(columns))
+        target = ahead(address(out), rows[q] * out.shape[1])
         for c in range(max(0, from_column + q), len(columns)):
             target[places[c]] = source[c]
     for c in range(len(columns) if mirror else 0):

@@ -60,7 +60,8 @@ def _load_rows_twice(builder: Any, pointer: Any, lanes: Lanes) -> Any:
 
 
 def _load_cells_twice(builder: Any, pointer: Any, lanes: Lanes) -> Any:
-    half, width = lanes.size // 2, lanes.width
+    half = lanes.size // 2
+    width = lanes.width
     now = _load(builder, pointer, lanes, half)
     later = _load(builder, builder.gep(pointer, [ir.IntType(64)(-width)]), lanes, width)
     later = shuffle(builder, later, later, [lane % width for lane in range(half)])
@@ -97,7 +98,9 @@ def _(_context: Any) -> Any:
 
 @lower_builtin(operator.getitem, _Planes, types.Integer)
 def _(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    planes, start, stride = signature.args[0], builder.extract_value(values[0], 0), builder.extract_value(values[0], 1)
+    planes = signature.args[0]
+    start = builder.extract_value(values[0], 0)
+    stride = builder.extract_value(values[0], 1)
     return _LOADS[planes.spread](builder, builder.gep(start, [builder.mul(stride, values[1])]), planes.lanes)
 
 
@@ -120,7 +123,8 @@ per_cell = _planes("cells")  # a number for each lane
 per_row = _planes("rows")  # a number for each row, the same across the width
 per_column = _planes("columns")  # a number for each column, the same in all rows
 # For two steps of a sweep, one tile above the other. They share all of the query's points and most of the block's.
-per_row_twice, per_cell_twice = _planes("rows twice"), _planes("cells twice")
+per_row_twice = _planes("rows twice")
+per_cell_twice = _planes("cells twice")
 
 
 @intrinsic

@@ -34,7 +34,9 @@ class _Narrow:
     """Candidates in a narrow type. `rough` gives None for what that type cannot hold."""
 
     def __init__(self, rule: Any, window: float, lead: int, features: Features) -> None:
-        self.rule, self.band, self.features = rule, (window, lead), features
+        self.rule = rule
+        self.band = (window, lead)
+        self.features = features
 
     def most_steps(self, queries: Features) -> np.ndarray:
         return np.diff(queries.offsets) + np.diff(self.features.offsets).max()
@@ -44,8 +46,10 @@ class InFloat32(_Narrow):
     @cached_property
     def _centres(self) -> np.ndarray:
         """What to take off each feature, so that an offset such as 1e9 does not use up all the digits."""
-        compared, centres = self.features.values[: self.rule.rounding().compared], np.zeros(len(self.features.values))
-        low, high = compared.min(axis=1), compared.max(axis=1)
+        compared = self.features.values[: self.rule.rounding().compared]
+        centres = np.zeros(len(self.features.values))
+        low = compared.min(axis=1)
+        high = compared.max(axis=1)
         # A round number keeps whole values whole, and so their ties too. Normalised series are not moved at all.
         grain = np.ldexp(1.0, np.frexp(high - low)[1])
         centres[: len(compared)] = np.trunc((low + high) / 2 / grain) * grain
@@ -53,7 +57,8 @@ class InFloat32(_Narrow):
 
     def _narrowed(self, features: Features) -> tuple[Features, np.ndarray] | None:
         """The features in float32, and for each series the norm of the largest compared ones."""
-        values, compared = np.empty(features.values.shape, np.float32), self.rule.rounding().compared
+        values = np.empty(features.values.shape, np.float32)
+        compared = self.rule.rounding().compared
         with np.errstate(over="ignore"):
             np.subtract(features.values, self._centres, out=values)
         largest = np.maximum.reduceat(np.abs(values), features.offsets[:-1], axis=1).astype(float)
@@ -76,8 +81,11 @@ class InFloat32(_Narrow):
     def rough(self, queries: Features) -> Rough | None:
         if not self._candidates or not (narrowed := self._narrowed(queries)):
             return None
-        (candidates, size), steps = self._candidates, self.most_steps(queries)
-        squares, features, error = self.rule.rounding().squares, len(queries.values), _ROUNDING * (narrowed[1] + size)
+        candidates, size = self._candidates
+        steps = self.most_steps(queries)
+        squares = self.rule.rounding().squares
+        features = len(queries.values)
+        error = _ROUNDING * (narrowed[1] + size)
         slack = np.zeros((len(steps), 3))
         if squares is None:
             slack[:, 0], slack[:, 2] = _ROUNDING * (steps + features + 10), steps * (error + _UNDERFLOW)
@@ -113,7 +121,8 @@ class InShorts(_Narrow):
     def rough(self, queries: Features) -> Rough | None:
         if not self._candidates or self._norms(queries).max() > QUERY_NORM * self._candidates[1]:
             return None
-        (candidates, unit), steps = self._candidates, self.most_steps(queries)
+        candidates, unit = self._candidates
+        steps = self.most_steps(queries)
         # Each feature of both points is off by half a unit at most.
         error = 1.001 * unit * np.sqrt(len(queries.values))
         slack = np.column_stack((_ROUNDING * (steps + 10), np.zeros(len(steps)), steps * error))

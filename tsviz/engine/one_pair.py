@@ -21,7 +21,9 @@ from tsviz.engine.lanes import fill, first_lane, size_of, tile_shape, zeros
 from tsviz.engine.layout import SOLO, Features, aligned, arrange, block_planes, plane_size, query_planes
 from tsviz.engine.memory import address, ahead, keep_alive
 
-DIAGONAL, UP, LEFT = 0, 1, 2
+DIAGONAL = 0
+UP = 1
+LEFT = 2
 _ONE_CELL = tile_shape(1, 1)
 _CHECKPOINT_NUMBERS = 1 << 21
 
@@ -44,7 +46,9 @@ def trace(
     free_start: bool = False,
 ) -> Trace:
     most = x.values.shape[1] + y.values.shape[1]
-    steps, costs, cells = np.empty((most, 3), np.intp), np.empty(most), np.full((len(rows), len(columns)), np.nan)
+    steps = np.empty((most, 3), np.intp)
+    costs = np.empty(most)
+    cells = np.full((len(rows), len(columns)), np.nan)
     total, count = _trace(
         rule, window, lead, x.values, x.words, y.values, y.words, steps, costs, rows, columns, cells, free_start
     )
@@ -64,8 +68,11 @@ def _table(
     free_start: bool,
 ) -> Any:
     """The pair's table, room for one row, and the arrays that hold both."""
-    (features, n), m, planes = x.shape, y.shape[1], len(x_words)
-    x_size, y_size = plane_size(tile, n, 1), plane_size(tile, m, 1)
+    features, n = x.shape
+    m = y.shape[1]
+    planes = len(x_words)
+    x_size = plane_size(tile, n, 1)
+    y_size = plane_size(tile, m, 1)
     numbers = np.zeros((x_size + y_size) * features + y_size + band_room(tile, n, m))
     words = np.zeros((x_size + y_size) * planes, np.int32)
     query = query_planes(tile, address(numbers), address(words), n)
@@ -95,7 +102,8 @@ def costs_by_end(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y
     """For each point of y, the least cost of x against a stretch of y that ends there, wherever it starts."""
     tile = zeros(SOLO)
     table, room, arrays = _table(tile, rule, 1.0, 0, x, x_words, y, y_words, True)
-    row, costs = clear_row(tile, room, table.band), np.empty(table.band.m)
+    row = clear_row(tile, room, table.band)
+    costs = np.empty(table.band.m)
     sweep(tile, rule, table, row, math.inf)
     for column in range(len(costs)):
         costs[column] = row[column]
@@ -115,7 +123,8 @@ def _offer(tile: Any, rule: Any, table: CostTable, i: int, j: int, move: int, va
 
 @inline
 def _best_move(tile: Any, rule: Any, table: CostTable, i: int, j: int, top: int, above: Any, record: Any) -> int:
-    best, least = DIAGONAL, math.inf
+    best = DIAGONAL
+    least = math.inf
     for move in range(3):
         row, column = i - (move != LEFT), j - (move != UP)
         if row < 0 and table.band.free_start:
@@ -154,16 +163,26 @@ def _trace(
     """
     tile = zeros(SOLO)
     table, _, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, free_start)
-    height, n, m = size_of(tile)[0], table.band.n, table.band.m
-    size, strips = plane_size(tile, m, 1), (n + height - 1) // height
+    height = size_of(tile)[0]
+    n = table.band.n
+    m = table.band.m
+    size = plane_size(tile, m, 1)
+    strips = (n + height - 1) // height
     stride = min(strips, max(int(math.sqrt(strips)), _CHECKPOINT_NUMBERS // size))
     depth = strips // stride + stride + 3
-    kept, tops = np.zeros((depth + height) * size + 16), np.zeros(depth, np.intp)
-    record, above = aligned(kept), clear_row(tile, ahead(aligned(kept), height * size), table.band)
-    i, j, count, total, level = n - 1, m - 1, 0, 0.0, 0
+    kept = np.zeros((depth + height) * size + 16)
+    tops = np.zeros(depth, np.intp)
+    record = aligned(kept)
+    above = clear_row(tile, ahead(aligned(kept), height * size), table.band)
+    i = n - 1
+    j = m - 1
+    count = 0
+    total = 0.0
+    level = 0
     tops[0] = first_top(tile, n)
     while i >= 0:
-        top, below = tops[level], ahead(above, size)
+        top = tops[level]
+        below = ahead(above, size)
         for k in range(-height, m + height):
             below[k] = above[k]
         end = top + height * (stride if i - top >= height * (stride + 1) else 1)
@@ -171,7 +190,8 @@ def _trace(
             sweep_strip(tile, rule, table, top, below, (0, j, FAR), math.inf, record)
             top += height
         if end <= i:
-            level, above = level + 1, below
+            level = level + 1
+            above = below
             tops[level] = end
             continue
         if count == 0:
@@ -180,8 +200,11 @@ def _trace(
             move = _best_move(tile, rule, table, i, j, tops[level], above, record)
             steps[count, 0], steps[count, 1], steps[count, 2] = i, j, move
             costs[count] = _offer(tile, rule, table, i, j, move, 0.0)
-            i, j, count = i - (move != LEFT), j - (move != UP), count + 1
-        level, above = level - 1, ahead(above, -size)
+            i = i - (move != LEFT)
+            j = j - (move != UP)
+            count = count + 1
+        level = level - 1
+        above = ahead(above, -size)
     for a in range(len(rows)):
         for b in range(len(columns)):
             if table.band.low <= columns[b] - rows[a] <= table.band.high:
@@ -198,7 +221,8 @@ class Traces(NamedTuple):
 def trace_each(rule: Any, window: float, lead: int, x: Features, others: Features) -> Traces:
     """The paths from one series to each of many, in one call."""
     count = len(others.offsets) - 1
-    totals, steps = np.empty(count), np.empty((count * x.values.shape[1] + others.values.shape[1], 3), np.intp)
+    totals = np.empty(count)
+    steps = np.empty((count * x.values.shape[1] + others.values.shape[1], 3), np.intp)
     used = _trace_each(rule, window, lead, x.values, x.words, others, totals, steps)
     return Traces(totals, steps[:used])
 
@@ -214,10 +238,15 @@ def _trace_each(
     totals: np.ndarray,
     steps: np.ndarray,
 ) -> int:
-    used, costs, none, no_cells = 0, np.empty(len(steps)), np.empty(0, np.intp), np.empty((0, 0))
+    used = 0
+    costs = np.empty(len(steps))
+    none = np.empty(0, np.intp)
+    no_cells = np.empty((0, 0))
     for series in range(len(totals)):
-        start, end = others.offsets[series], others.offsets[series + 1]
-        y, y_words = others.values[:, start:end].copy(), others.words[:, start:end].copy()
+        start = others.offsets[series]
+        end = others.offsets[series + 1]
+        y = others.values[:, start:end].copy()
+        y_words = others.words[:, start:end].copy()
         totals[series], count = _trace(
             rule, window, lead, x, x_words, y, y_words, steps[used:], costs, none, none, no_cells, False
         )

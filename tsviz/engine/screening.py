@@ -19,8 +19,11 @@ class Screen:
     """Candidates in each precision, arranged when first needed."""
 
     def __init__(self, rule: Any, window: float, lead: int, features: Features, one_by_one: bool) -> None:
-        self._table, self._features, self._one_by_one = (rule, window, lead), features, one_by_one
-        self._floats, self._shorts = InFloat32(*self._table, features), InShorts(*self._table, features)
+        self._table = (rule, window, lead)
+        self._features = features
+        self._one_by_one = one_by_one
+        self._floats = InFloat32(*self._table, features)
+        self._shorts = InShorts(*self._table, features)
 
     @cached_property
     def _exact(self) -> Candidates:
@@ -48,7 +51,8 @@ class Screen:
         return self._settled(queries, kept, Wanted(nearest=wanted.nearest, cutoffs=cutoffs))
 
     def _matrix(self, rough: Rough, queries: Features, wanted: Wanted) -> np.ndarray:
-        costs, slack = rough.score(wanted), rough.slack.T
+        costs = rough.score(wanted)
+        slack = rough.slack.T
         trusted_from = (2 * slack[1] / _TOLERANCE) ** 2 + slack[2] / _TOLERANCE
         if (doubtful := costs < trusted_from[:, None]).any():
             exact = self._settled(queries, doubtful, Wanted(cutoffs=widened(trusted_from, slack)))

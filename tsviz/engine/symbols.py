@@ -23,7 +23,9 @@ def pattern_codes(padded: np.ndarray, epsilon: float, codes: np.ndarray) -> None
     centres = padded[half:]
     for k in range(half):
         steps = max(1, abs(k + 1 - (half + 1) // 2))
-        first, second, symbols = padded[2 * k :], padded[2 * k + 1 :], codes[k]
+        first = padded[2 * k :]
+        second = padded[2 * k + 1 :]
+        symbols = codes[k]
         for i in range(count):
             slope = ((first[i] + second[i]) / 2 - centres[i]) / steps
             size = 1 + (abs(slope) >= epsilon) + (abs(slope) > epsilon)
@@ -41,9 +43,14 @@ def pack_words(codes: np.ndarray) -> np.ndarray:
 @kernel
 def _pack(codes: np.ndarray, words: np.ndarray) -> None:
     for k in range(len(codes)):
-        group, byte = 1 + k // _GROUP * 6, k % _GROUP
-        packed, partners, place = words[group + byte // 4 * 2], words[group + byte // 4 * 2 + 1], 1 << 8 * (byte % 4)
-        symbols, missing, last_word = codes[k], words[0], words[group + 4]
+        group = 1 + k // _GROUP * 6
+        byte = k % _GROUP
+        packed = words[group + byte // 4 * 2]
+        partners = words[group + byte // 4 * 2 + 1]
+        place = 1 << 8 * (byte % 4)
+        symbols = codes[k]
+        missing = words[0]
+        last_word = words[group + 4]
         for i in range(len(symbols)):
             missing[i] += symbols[i] * (symbols[i] + 6)
             packed[i] += (symbols[i] + 3) * place

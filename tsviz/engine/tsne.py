@@ -15,7 +15,8 @@ _WIDTH = 16
 _TILE = tile_shape(1, _WIDTH, np.float32)
 # Exaggeration and momentum. The usual exaggeration of 12 would scramble the start, and like distances would give
 # unlike maps.
-_PHASES, _STEPS = ((2, 0.5), (1, 0.8)), 250
+_PHASES = ((2, 0.5), (1, 0.8))
+_STEPS = 250
 
 
 def affinities(distances: np.ndarray, perplexity: float) -> np.ndarray:
@@ -42,30 +43,45 @@ def affinities(distances: np.ndarray, perplexity: float) -> np.ndarray:
 @kernel
 def _sum_forces(shape: Any, blocks: np.ndarray, points: np.ndarray, sums: np.ndarray) -> None:
     """Into the rows of `sums`: the pull in x and y, the push in x and y, and the closeness to all points."""
-    tile, stride = zeros(shape), points.shape[1]
+    tile = zeros(shape)
+    stride = points.shape[1]
     for block in range(len(blocks)):
-        own, chances = per_cell(tile, ahead(address(points), block * _WIDTH), stride), address(blocks[block])
-        x, y, pull_x, pull_y, push_x, push_y, total = own[0], own[1], tile, tile, tile, tile, tile
+        own = per_cell(tile, ahead(address(points), block * _WIDTH), stride)
+        chances = address(blocks[block])
+        x = own[0]
+        y = own[1]
+        pull_x = tile
+        pull_y = tile
+        push_x = tile
+        push_y = tile
+        total = tile
         for other in range(blocks.shape[1]):
             across, up = x - points[0, other], y - points[1, other]
             closeness = 1.0 / (across * across + (up * up + 1.0))
-            pull, push = per_cell(tile, chances, _WIDTH)[other] * closeness, closeness * closeness
+            pull = per_cell(tile, chances, _WIDTH)[other] * closeness
+            push = closeness * closeness
             pull_x, pull_y = pull * across + pull_x, pull * up + pull_y
-            push_x, push_y, total = push * across + push_x, push * up + push_y, total + closeness
+            push_x = push * across + push_x
+            push_y = push * up + push_y
+            total = total + closeness
         for row, lanes in enumerate((pull_x, pull_y, push_x, push_y, total)):
             store(ahead(address(sums), row * stride + block * _WIDTH), lanes)
 
 
 def tsne(distances: np.ndarray, start: np.ndarray, perplexity: float) -> np.ndarray:
     """Points in the plane, by gradient descent from `start` with a gain for each coordinate."""
-    count, spare = len(distances), -len(distances) % _WIDTH
+    count = len(distances)
+    spare = -len(distances) % _WIDTH
     chances = np.pad(affinities(distances, perplexity), ((0, 0), (0, spare)))
     blocks = np.ascontiguousarray(chances.reshape(count, -1, _WIDTH).swapaxes(0, 1))
-    padded, sums = np.zeros((2, count + spare), np.float32), np.empty((5, count + spare), np.float32)
-    points, (pull, push, closeness) = padded[:, :count], np.split(sums[:, :count], (2, 4))
+    padded = np.zeros((2, count + spare), np.float32)
+    sums = np.empty((5, count + spare), np.float32)
+    points = padded[:, :count]
+    (pull, push, closeness) = np.split(sums[:, :count], (2, 4))
     points[:] = start.T / start.std() * 1e-4
     for exaggeration, momentum in _PHASES:
-        motion, gains = np.zeros_like(points), np.ones_like(points)
+        motion = np.zeros_like(points)
+        gains = np.ones_like(points)
         for _ in range(_STEPS):
             _sum_forces(_TILE, blocks, padded, sums)
             gradient = 4 * (exaggeration * pull - push / (closeness.sum() - count))  # no point is close to itself

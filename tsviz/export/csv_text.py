@@ -44,12 +44,15 @@ class _Column:
     def __init__(self, given: Any) -> None:
         import pyarrow as pa  # slow to import
 
-        self.values, self.texts, self.is_ascii = np.asarray(given), None, True
+        self.values = np.asarray(given)
+        self.texts = None
+        self.is_ascii = True
         if self.values.dtype.kind == "U":
             encoded = pa.array(self.values.ravel()).dictionary_encode()
             texts = [_inert(text) for text in encoded.dictionary.to_pylist()]
             self.values = encoded.indices.to_numpy().reshape(self.values.shape)
-            self.texts, self.is_ascii = pa.array(texts, pa.string()), all(map(str.isascii, texts))
+            self.texts = pa.array(texts, pa.string())
+            self.is_ascii = all(map(str.isascii, texts))
 
     def piece(self, shape: tuple[int, ...], rows: slice) -> Any:
         import pyarrow as pa
@@ -72,7 +75,8 @@ def blocks_to_csv(blocks: list[Block]) -> Iterator[bytes]:
     for columns in prepared:
         shape = np.broadcast_shapes(*(column.values.shape for column in columns))
         for start in range(0, math.prod(shape), _ROWS_A_PIECE):
-            rows, text = slice(start, start + _ROWS_A_PIECE), io.BytesIO()
+            rows = slice(start, start + _ROWS_A_PIECE)
+            text = io.BytesIO()
             piece = pa.table([column.piece(shape, rows) for column in columns], names=names)
             write_csv(piece, text, WriteOptions(include_header=False))
             yield text.getvalue()

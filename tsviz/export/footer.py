@@ -58,7 +58,8 @@ def _step(name: str, arguments: dict[str, Any]) -> str:
         case "normalised":
             return "z-normalised"
         case "distorted":
-            kind, where = DISTORTIONS[arguments["kind"]], " on the test split" if arguments["test_only"] else ""
+            kind = DISTORTIONS[arguments["kind"]]
+            where = " on the test split" if arguments["test_only"] else ""
             return f"{kind.title}{where} [{kind.axis}: {arguments['level']:g}, seed {arguments['seed']}]"
         case "with_classes":
             return "with groups as classes"
@@ -126,7 +127,7 @@ def _recurrences(result: Recurrences, options: dict[str, Any]) -> Iterator[str]:
     yield f"{_prepared(data)}: the query is points {start:,} to {end - 1:,} of {data.describe(result.series)}"
     yield _channel(data, options["channel"])
     yield _methods(result.measures)
-    yield "Level and scale ignored" * result.normalise
+    yield ("Level and scale ignored" if result.normalise else "")
 
 
 @_statements.register
@@ -154,7 +155,8 @@ def _truth_errors(result: TruthErrors, options: dict[str, Any]) -> Iterator[str]
 
 @_statements.register
 def _embedding(result: Embedding, options: dict[str, Any]) -> Iterator[str]:
-    data, perplexity = result.data, f", perplexity {result.perplexity:.3g}" if result.method == "tsne" else ""
+    data = result.data
+    perplexity = f", perplexity {result.perplexity:.3g}" if result.method == "tsne" else ""
     yield f"{_prepared(data)}: {len(result.members):,} of {len(data):,} series"
     yield _methods(result.measures)
     if "series" in options:
@@ -168,10 +170,8 @@ def _embedding(result: Embedding, options: dict[str, Any]) -> Iterator[str]:
 @_statements.register
 def _curves(result: Curves, options: dict[str, Any]) -> Iterator[str]:
     kinds = {DISTORTIONS[kind].title for kind, _ in result.cases}
-    damage, splits = (
-        min(kinds) if len(kinds) == 1 else "Damage",
-        "the test split" if result.test_only else "both splits",
-    )
+    damage = min(kinds) if len(kinds) == 1 else "Damage"
+    splits = "the test split" if result.test_only else "both splits"
     yield _with_split(result.data)
     yield _channel(result.data, options.get("channel"))
     yield f"{damage} on {splits}, {counted(result.accuracies.shape[2], 'repeat')}, seed {result.seed}"
@@ -201,7 +201,7 @@ def _explanation(result: Explanation, options: dict[str, Any]) -> Iterator[str]:
     yield f"x is {result.subject}"
     if "channel" in options:
         yield f"Aligned by {in_full(result.reasons.measure)}"
-        yield f"Channel {options['channel']}, from 0" * (len(result.x) > 1)
+        yield (f"Channel {options['channel']}, from 0" if len(result.x) > 1 else "")
 
 
 @_statements.register
@@ -245,7 +245,8 @@ def _clustering(result: Clustering, options: dict[str, Any]) -> Iterator[str]:
     measure = result.measure_name if result.measure is None else in_full(result.measure)
     yield f"{_prepared(result.data)}: {len(result.members):,} of {len(result.data):,} series clustered"
     yield _channel(result.data, options.get("channel"))
-    yield f"{TITLES[result.algorithm]}, k={result.k}{' as proposed' * result.is_proposed}, seed {result.seed}"
+    proposed = " as proposed" if result.is_proposed else ""
+    yield f"{TITLES[result.algorithm]}, k={result.k}{proposed}, seed {result.seed}"
     yield f"Distances by {measure}"
     yield _shapes(result.shape_measure) if "channel" in options else ""
 

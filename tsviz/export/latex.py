@@ -100,7 +100,8 @@ def _most_chosen(cells: list[Cell]) -> str | None:
     if not choices:
         return None
     ((spec, count),) = choices.most_common(1)
-    method, learned = stored_method(cells[0].spec), stored_method(spec)
+    method = stored_method(cells[0].spec)
+    learned = stored_method(spec)
     if method is not None and not isinstance(method, Tuned):
         return None
     settings = spec if method is None or learned is None else chosen_settings(method, learned)
@@ -119,7 +120,9 @@ def _mean_ranks(result: Benchmark) -> list[Row]:
 
 
 def _benchmark(result: Benchmark) -> str:
-    rows, methods, splits = result.rows(), list(result.accuracies), result.named_rows()
+    rows = result.rows()
+    methods = list(result.accuracies)
+    splits = result.named_rows()
     for row in rows:
         _mark_best([(row, method) for method in methods], max)
     cells = {(cell.method, cell.dataset, cell.fingerprint): cell for cell in list(result.cells)}

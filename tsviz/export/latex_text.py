@@ -49,9 +49,12 @@ _ACCENTS = {
 def _forms() -> dict[str, str]:
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-    forms, built_in, in_t1 = {}, set(_BUILT_IN.split()), set(_IN_T1.split())
+    forms = {}
+    built_in = set(_BUILT_IN.split())
+    in_t1 = set(_IN_T1.split())
     for code, form in get_builtin_uni2latex_dict().items():
-        character, commands = chr(code), set(re.findall(r"\\([a-zA-Z]+)", form))
+        character = chr(code)
+        commands = set(re.findall(r"\\([a-zA-Z]+)", form))
         if character in _ONLY_IN_FORMULAS:
             forms[character] = rf"\ensuremath{{{form}}}"
         elif commands <= built_in:
@@ -69,7 +72,8 @@ def _character(character: str) -> str:
     if character in _forms():
         return _forms()[character]
     parts = unicodedata.normalize("NFD", character)
-    letter, accent = parts[0], parts[1:]
+    letter = parts[0]
+    accent = parts[1:]
     if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
         return rf"\{_ACCENTS[accent]}{{{letter}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"

@@ -37,7 +37,8 @@ def in_full(method: Any, learned: Any = None) -> str:
 
 
 def _tuned_in_full(method: Tuned, learned: Any) -> str:
-    measure, how = method.measure, f"{method.rule}'s rule" if method.rule else "tuned"
+    measure = method.measure
+    how = f"{method.rule}'s rule" if method.rule else "tuned"
     if isinstance(learned, Measure):
         return f"{in_full(learned)}, {how}"
     tuned = varied(measure, method.grid)

@@ -25,7 +25,8 @@ from tsviz.figures.theme import INK, plain, rgba
 Spec = dict[str, Any]
 _POINTS_A_PIXEL = 0.55
 _MOST_PIXELS = 100_000_000
-_FOOTER_SIZE, _FOOTER_MARGIN = 5.5, 0.05  # points, inches
+_FOOTER_SIZE = 5.5  # points
+_FOOTER_MARGIN = 0.05  # inches
 _MEASURING_DPI = 600
 _MARKERS = {
     "circle": "o",
@@ -66,7 +67,9 @@ def _settings() -> dict[Any, Any]:
 
 
 def _scatter(axes: Axes, trace: Spec) -> Any:
-    x, y, mode = np.asarray(trace["x"], float), np.asarray(trace["y"], float), trace["mode"]
+    x = np.asarray(trace["x"], float)
+    y = np.asarray(trace["y"], float)
+    mode = trace["mode"]
     if mode == "text":
         vertical, horizontal = trace["textposition"].split()
         anchors: Any = {
@@ -90,8 +93,10 @@ def _scatter(axes: Axes, trace: Spec) -> Any:
         return [
             axes.fill(x[part], y[part], color=rgba(trace["fillcolor"]), linewidth=0, zorder=2)[0] for part in parts
         ][-1]
-    line, marker = trace.get("line", {}), trace["marker"]
-    symbol, colour = marker["symbol"], rgba(marker["color"])
+    line = trace.get("line", {})
+    marker = trace["marker"]
+    symbol = marker["symbol"]
+    colour = rgba(marker["color"])
     return axes.plot(
         x,
         y,
@@ -164,7 +169,9 @@ def _arrange(meta: Spec, width: float, has_text: bool) -> tuple[list[tuple[int, 
 
     A group of two then lies side by side, unless text is written in the panels, which needs the whole width.
     """
-    stack, count, columns = len(meta["heights"]), len(meta["panels"]), meta["columns"]
+    stack = len(meta["heights"])
+    count = len(meta["panels"])
+    columns = meta["columns"]
     if width < 5 and columns > 1 and stack == 2 and not has_text:
         return [divmod(k, 2) for k in range(count)], [1.05] * (count // 2)
     columns = columns if width >= 5 else 1
@@ -189,7 +196,8 @@ def _add_footer(page: Figure, text: str, width: float) -> float:
     """Write it at the foot of the page, wrapped by its measured width. Returns its height in inches."""
     if not text:
         return 0
-    margin, ruler = _FOOTER_MARGIN, RendererAgg(1, 1, _MEASURING_DPI)
+    margin = _FOOTER_MARGIN
+    ruler = RendererAgg(1, 1, _MEASURING_DPI)
     label = page.text(margin, margin, "", size=_FOOTER_SIZE, color="#555555", va="bottom")
     label.set_transform(page.dpi_scale_trans)
     characters = int(width * 28)  # more than a line of ordinary text holds
@@ -225,14 +233,18 @@ def _add_legend(page: Figure, entries: dict[str, Any], width: float, bottom: flo
 
 
 def _build(figure: go.Figure, footer: str, width: float) -> Figure:
-    layout, traces = figure.layout.to_plotly_json(), [trace.to_plotly_json() for trace in figure.data]
+    layout = figure.layout.to_plotly_json()
+    traces = [trace.to_plotly_json() for trace in figure.data]
     cells, heights = _arrange(layout["meta"], width, any(trace.get("mode") == "text" for trace in traces))
     columns = max(column for _, column in cells) + 1
-    inches, page = width / columns - 0.45, Figure(layout="compressed")
-    grid, room = page.add_gridspec(len(heights), columns, height_ratios=heights), [0.0] * len(heights)
+    inches = width / columns - 0.45
+    page = Figure(layout="compressed")
+    grid = page.add_gridspec(len(heights), columns, height_ratios=heights)
+    room = [0.0] * len(heights)
     legend: dict[str, Any] = {}
     for place, ((row, column), title) in enumerate(zip(cells, layout["meta"]["panels"], strict=True)):
-        axes, number = page.add_subplot(grid[row, column]), str(place + 1) if place else ""
+        axes = page.add_subplot(grid[row, column])
+        number = str(place + 1) if place else ""
         for trace in (each for each in traces if each["xaxis"] == f"x{number}"):
             artist = {"scatter": _scatter, "bar": _bar, "heatmap": _heatmap}[trace["type"]](axes, trace)
             if trace["showlegend"]:
@@ -256,7 +268,8 @@ def _build(figure: go.Figure, footer: str, width: float) -> Figure:
 def draw(figure: go.Figure, footer: str, format: str, width: float, dpi: int) -> bytes:
     with _drawing, mpl.rc_context(_settings()), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Attempting to set identical|constrained_layout not applied")
-        page, file = _build(figure, footer, width), io.BytesIO()
+        page = _build(figure, footer, width)
+        file = io.BytesIO()
         if format == "png" and page.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
             raise InputError(
                 f"At {dpi} dpi this figure would have over {_MOST_PIXELS:,} pixels. Lower the dpi, or save it as PDF."

@@ -83,6 +83,7 @@ def _place(figure: Callable[..., Any], study: Callable[..., Any]) -> tuple[bool,
 
 def of_study(study: Callable[..., Any]) -> list[str]:
     """The names of the figures that draw a study's result, in the order of their module: the main one first."""
-    result, drawn = inspect.signature(study).return_annotation, [globals()[name] for name in __all__]
+    result = inspect.signature(study).return_annotation
+    drawn = [globals()[name] for name in __all__]
     own = [figure for figure in drawn if figure.__annotations__["result"] is result]
     return [figure.__name__ for figure in sorted(own, key=lambda figure: _place(figure, study))]

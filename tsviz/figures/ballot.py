@@ -8,15 +8,18 @@ from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, Style, class_style, shortened
 
-_MOST_CLASSES, _MOST_VIEWS = 8, 8
+_MOST_CLASSES = 8
+_MOST_VIEWS = 8
 
 
 @drawing
 def votes(result: Explanation) -> Sheet:
     """Each class's probability, and what each view of similarity adds to the lead over the runner-up."""
-    sheet, classes = Sheet("Votes", (200,), 2), result.model.classes
+    sheet = Sheet("Votes", (200,), 2)
+    classes = result.model.classes
     likeliest = np.argsort(-result.probabilities, kind="stable")[:_MOST_CLASSES].tolist()
-    panel, places = sheet.panel("Probability of each class", "Class", "Probability (%)"), range(len(likeliest))
+    panel = sheet.panel("Probability of each class", "Class", "Probability (%)")
+    places = range(len(likeliest))
     colours = [class_style(code).colour for code in likeliest]
     panel.bars(places, 100 * result.probabilities[likeliest], "probability", colours, 0.5)
     panel.ticks("x", places, [shortened(str(classes[code]), 16) for code in likeliest])
@@ -34,7 +37,8 @@ def votes(result: Explanation) -> Sheet:
         colour = class_style(result.winner if amount > 0 else result.rival).colour
         panel.boxes([(0, amount)], place + 0.05, place + 0.35, name, colour)
     amounts = [0, *(amount for _, amount in pulls)]
-    low, reach = min(amounts), np.ptp(amounts) or 1
+    low = min(amounts)
+    reach = np.ptp(amounts) or 1
     names = [shortened(name, 60) for name, _ in pulls]
     panel.text([low] * len(pulls), np.arange(len(pulls)) - 0.25, names, INK, "middle right", 10)
     panel.ticks("y", [], [])
@@ -45,7 +49,8 @@ def votes(result: Explanation) -> Sheet:
 @drawing
 def witnesses(result: Explanation, channel: int = 0) -> Sheet:
     """The series aligned with the training series that pull hardest for its class, and for the runner-up."""
-    training, sheet = result.model.training, Sheet("Witnesses", (170,), 3)
+    training = result.model.training
+    sheet = Sheet("Witnesses", (170,), 3)
     for each in result.witnesses:
         title = f"{shortened(training.describe(each.series), 40).replace('s', 'S', 1)}\nPull {each.pull:+.2g}"
         draw_links(

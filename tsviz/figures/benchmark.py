@@ -8,6 +8,7 @@ from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
 from tsviz.figures.theme import INK, X_COLOUR, Style, method_styles, shortened
 from tsviz.significance import LEVEL, cliques
+from tsviz.wording import counted
 
 _MOST_SCATTERS = 12
 
@@ -15,17 +16,21 @@ _MOST_SCATTERS = 12
 @drawing
 def critical_difference(result: Benchmark, test: str | None = None) -> Sheet:
     """Mean ranks. A bar joins methods that the test, by default the result's own, cannot tell apart."""
-    ranks, test = result.ranks(), test or result.post_hoc
-    order, count, styles = ranks.order, len(ranks.methods), method_styles(ranks.methods)
+    ranks = result.ranks()
+    test = test or result.post_hoc
+    order = ranks.order
+    count = len(ranks.methods)
+    styles = method_styles(ranks.methods)
     groups = cliques(order, ranks.differs(test))
     friedman = "" if ranks.friedman is None else f", Friedman p = {ranks.friedman:.3g}"
-    reach = f" (critical difference {ranks.critical_difference:.2f})" * (test == "nemenyi")
+    reach = f" (critical difference {ranks.critical_difference:.2f})" if test == "nemenyi" else ""
     sheet = Sheet("Critical difference", (max(110, 24 * count + 12 * len(groups) + 20),))
     panel = sheet.panel(
         f"{len(ranks.datasets)} datasets{friedman}\nBars: no difference at {LEVEL} by\n{TESTS[test]}{reach}",
         "Mean rank (1 is best)",
     )
-    means, foot = ranks.means[order], count + 0.5 * len(groups) - 0.1
+    means = ranks.means[order]
+    foot = count + 0.5 * len(groups) - 0.1
     for place, method in enumerate(order):
         name = ranks.methods[method]
         panel.line(
@@ -58,13 +63,12 @@ def scatter(result: Benchmark, method: str | None = None) -> Sheet:
     if method is not None and method not in ranks.methods:
         raise unknown("method", method, ranks.methods)
     ours = ranks.order[0] if method is None else ranks.methods.index(method)
-    sheet, styles, low = (
-        Sheet("Pairwise accuracy", (250,), 3),
-        method_styles(ranks.methods),
-        100 * ranks.scores.min() - 4,
-    )
+    sheet = Sheet("Pairwise accuracy", (250,), 3)
+    styles = method_styles(ranks.methods)
+    low = 100 * ranks.scores.min() - 4
     for other in [each for each in ranks.order if each != ours][:_MOST_SCATTERS]:
-        row, name = ranks.versus(ours, other), ranks.methods[other]
+        row = ranks.versus(ours, other)
+        name = ranks.methods[other]
         title = (
             f"Win/tie/loss {row['wins']}/{row['ties']}/{row['losses']}\nTwo-sided p = "
             f"{row['p (two-sided)']:.3g}\nWith Holm's correction {row['p (Holm)']:.3g}"
@@ -82,19 +86,17 @@ def scatter(result: Benchmark, method: str | None = None) -> Sheet:
 @drawing
 def timing(result: Benchmark) -> Sheet:
     """Mean accuracy against total time, on the datasets that all measured methods finished."""
-    accuracies, seconds = result.measured(), result.measured("seconds")
+    accuracies = result.measured()
+    seconds = result.measured("seconds")
     shared = sorted(set.intersection(*map(set, accuracies.values()))) if accuracies else []
     if not shared:
         raise InputError("No dataset has been measured under every method. Run the benchmark first.")
-    sheet, styles = Sheet("Accuracy against time", (280,)), method_styles(list(accuracies))
-    panel = sheet.panel(
-        "", f"Total time on {len(shared)} dataset{'s' * (len(shared) > 1)} (s)", "Mean test accuracy (%)"
-    )
+    sheet = Sheet("Accuracy against time", (280,))
+    styles = method_styles(list(accuracies))
+    panel = sheet.panel("", f"Total time on {counted(len(shared), 'dataset')} (s)", "Mean test accuracy (%)")
     for name, style in styles.items():
-        time, accuracy = (
-            sum(seconds[name][each] for each in shared),
-            np.mean([accuracies[name][each] for each in shared]),
-        )
+        time = sum(seconds[name][each] for each in shared)
+        accuracy = np.mean([accuracies[name][each] for each in shared])
         panel.markers([time], [100 * accuracy], name, style, 11, legend=True)
     panel.x |= {"type": "log", "exponentformat": "none"}
     panel.grid_lines()

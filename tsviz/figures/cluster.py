@@ -14,7 +14,8 @@ from tsviz.figures.theme import INK, Style, class_style, shortened
 from tsviz.figures.typical import shapes_sheet
 from tsviz.studies.cluster import Clustering
 
-_MOST_LEAVES, _MOST_IN_LEGEND = 60, 25
+_MOST_LEAVES = 60
+_MOST_IN_LEGEND = 25
 
 
 def _titles(result: Clustering, names: Sequence[str]) -> list[str]:
@@ -25,16 +26,20 @@ def _titles(result: Clustering, names: Sequence[str]) -> list[str]:
 @drawing
 def group_shapes(result: Clustering, names: Sequence[str] = (), first: int = 0, channel: int = 0) -> Sheet:
     """Each group's typical shape over some of its members, for twelve groups from the `first`."""
-    data, titles = result.data, _titles(result, names)
+    data = result.data
+    titles = _titles(result, names)
     return shapes_sheet(data, result.labels, result.channel_shapes, titles, first, data.channel_index(channel))
 
 
 @drawing
 def group_map(result: Clustering, names: Sequence[str] = ()) -> Sheet:
     """The groups on a t-SNE map of the distances that they were found from."""
-    sheet, (series, points) = Sheet("Groups", (300,)), result.map
+    sheet = Sheet("Groups", (300,))
+    series, points = result.map
     panel = sheet.panel(
-        f"{len(series):,} of {len(result.data):,} series" * (len(series) < len(result.data)), "t-SNE 1", "t-SNE 2"
+        (f"{len(series):,} of {len(result.data):,} series" if len(series) < len(result.data) else ""),
+        "t-SNE 1",
+        "t-SNE 2",
     )
     for group, title in enumerate(_titles(result, names)):
         at = np.flatnonzero(result.labels[series] == group)
@@ -52,7 +57,8 @@ def evidence(result: Clustering) -> Sheet:
     """For each number of groups, how clear the narrowest gap between two of them is, and their silhouette."""
     if not (found := result.evidence):
         raise InputError("There are too few different series to weigh the number of groups. Add more series.")
-    sheet, counts = Sheet("Evidence", (300,)), [each.k for each in found]
+    sheet = Sheet("Evidence", (300,))
+    counts = [each.k for each in found]
     panel = sheet.panel("", "Number of groups", "Score (1 is best)")
     colours = ["#0072B2" if each.gap >= CLEAR else "#b8bec6" for each in found]
     panel.bars(counts, [each.gap for each in found], "narrowest gap", colours, 0.55, legend=True)
@@ -71,7 +77,9 @@ def dendrogram(result: Clustering) -> Sheet:
 
     if len(result.members) < 2:
         raise InputError("A hierarchy needs at least 2 series. Add more series.")
-    sheet, merges, count = Sheet("Hierarchy", (260,)), tree(result.distances), len(result.members)
+    sheet = Sheet("Hierarchy", (260,))
+    merges = tree(result.distances)
+    count = len(result.members)
     group_of = result.labels[result.members].tolist()  # for each series, and then for each merge; -1 if it is mixed
     for left, right in merges[:, :2].astype(int):
         group_of.append(group_of[left] if group_of[left] == group_of[right] else -1)
@@ -87,10 +95,8 @@ def dendrogram(result: Clustering) -> Sheet:
         leaf_label_func=leaf,
         link_color_func=lambda node: str(group_of[node]),
     )
-    panel, groups = (
-        sheet.panel("", "Series, or (how many)", "Distance at which they merge"),
-        np.array(drawn["color_list"], int),
-    )
+    panel = sheet.panel("", "Series, or (how many)", "Distance at which they merge")
+    groups = np.array(drawn["color_list"], int)
     for group in np.unique(groups).tolist():
         x, y = (joined(list(np.array(drawn[side])[groups == group])) for side in ("icoord", "dcoord"))
         style = Style(class_style(group).colour if group >= 0 else INK)

@@ -28,8 +28,11 @@ def _numbers(row: Row) -> str:
 @drawing
 def alignments(result: Comparison, point: int | None = None) -> Sheet:
     """Each measure's links between the two series, above its cost matrix, band and path. `point` of x is marked."""
-    sheet, styles = Sheet("Alignments", (155, 195), 3), method_styles(result.measures)
-    x, y, shaded = result.pair.x, result.pair.y, result.disagreements()
+    sheet = Sheet("Alignments", (155, 195), 3)
+    styles = method_styles(result.measures)
+    x = result.pair.x
+    y = result.pair.y
+    shaded = result.disagreements()
     for row, (name, measure) in zip(result.rows(), result.measures.items(), strict=True):
         links = sheet.panel(f"{shortened(name, 80)}\n{_numbers(row)}", TIME, VALUE)
         draw_links(links, x, y, result.shown(name), styles[name], shaded if measure.elastic else None, name)
@@ -44,7 +47,9 @@ def alignments(result: Comparison, point: int | None = None) -> Sheet:
 @drawing
 def paths(result: Comparison, point: int | None = None) -> Sheet:
     """All paths in one chart, shaded where they disagree."""
-    sheet, n, m = Sheet("Paths", (340,)), len(result.pair.x), len(result.pair.y)
+    sheet = Sheet("Paths", (340,))
+    n = len(result.pair.x)
+    m = len(result.pair.y)
     panel = sheet.panel("", TIME_X, TIME_Y)
     panel.boxes(
         [(a - 0.5, b + 0.5) for a, b in result.disagreements()], -0.5, m - 0.5, "paths disagree", HIGHLIGHT, legend=True

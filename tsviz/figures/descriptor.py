@@ -14,11 +14,9 @@ from tsviz.studies.descriptor import Descriptor
 @drawing
 def descriptors(result: Descriptor) -> Sheet:
     """shapeDTW's descriptor at a point and at its match."""
-    sheet, colour, length = (
-        Sheet("shapeDTW descriptor", (170, 170), 2),
-        method_colour("shapeDTW"),
-        result.measure.length,
-    )
+    sheet = Sheet("shapeDTW descriptor", (170, 170), 2)
+    colour = method_colour("shapeDTW")
+    length = result.measure.length
     both = np.r_[result.of_x, result.of_y, 0]
     for name, values, point, described in (
         ("x", result.pair.x, result.point, result.of_x),

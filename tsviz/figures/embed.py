@@ -16,7 +16,9 @@ from tsviz.wording import brief
 
 MOST_DRAWN = 12
 _MOST_CROSSED = 3
-_LEGEND_CLASSES, _STYLES, _MATRIX_SIDE = 25, 72, 500
+_LEGEND_CLASSES = 25
+_STYLES = 72
+_MATRIX_SIDE = 500
 
 
 def dot_size(count: int) -> int:
@@ -25,7 +27,8 @@ def dot_size(count: int) -> int:
 
 def frame_map(panel: Panel, points: np.ndarray) -> None:
     """A square without numbers, since a map's axes have no unit."""
-    middle, reach = (points.max(axis=0) + points.min(axis=0)) / 2, 0.54 * np.ptp(points, axis=0).max() or 1
+    middle = (points.max(axis=0) + points.min(axis=0)) / 2
+    reach = 0.54 * np.ptp(points, axis=0).max() or 1
     panel.limits(*zip(middle - reach, middle + reach, strict=True))
     panel.square()
     for axis in "xy":
@@ -35,8 +38,11 @@ def frame_map(panel: Panel, points: np.ndarray) -> None:
 @drawing
 def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
     """One map for each measure, with its scores. The `selected` series are ringed."""
-    sheet, data, method = Sheet("Embedding", (290,), 3), result.data, METHODS[result.method]
-    codes, names = data.codes[result.members], [data.describe(index) for index in result.members]
+    sheet = Sheet("Embedding", (290,), 3)
+    data = result.data
+    method = METHODS[result.method]
+    codes = data.codes[result.members]
+    names = [data.describe(index) for index in result.members]
     size = dot_size(len(codes))
     for name, found in result.maps.items():
         silhouette, trust = (
@@ -51,7 +57,7 @@ def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
         for place in np.unique(codes % _STYLES).tolist():
             at = np.flatnonzero(codes % _STYLES == place)
             legend = 0 < len(data.classes) <= _LEGEND_CLASSES
-            label = class_name(data, place) + " and others" * (place + _STYLES < len(data.classes))
+            label = class_name(data, place) + (" and others" if place + _STYLES < len(data.classes) else "")
             panel.markers(
                 found.points[at, 0],
                 found.points[at, 1],
@@ -79,8 +85,10 @@ def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
 @drawing
 def matrices(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
     """Each distance matrix, sorted by class. Dark blocks on the diagonal are tight classes."""
-    sheet, codes = Sheet("Distance matrices", (270,), 3), result.data.codes[result.members]
-    order, side = result.by_class, len(codes)
+    sheet = Sheet("Distance matrices", (270,), 3)
+    codes = result.data.codes[result.members]
+    order = result.by_class
+    side = len(codes)
     marked = np.flatnonzero(np.isin(order, result.places_of(selected)))
     shown = np.linspace(0, len(order) - 1, min(len(order), _MATRIX_SIDE)).round().astype(int)
     present, starts, counts = np.unique(codes[order], return_index=True, return_counts=True)
@@ -95,7 +103,8 @@ def matrices(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
         panel.heat(distances, "distance", near_is_dark, limits, shown, shown)
         margin = -0.5 - 0.04 * side * bool(len(marked))
         if len(marked):  # a few series get their whole row and column, and many a tick each
-            end, style = side - 0.5 if len(marked) <= _MOST_CROSSED else -0.5, Style(SELECTED)
+            end = side - 0.5 if len(marked) <= _MOST_CROSSED else -0.5
+            style = Style(SELECTED)
             panel.segments(margin, marked, end, marked, "selected", style, legend=True)
             panel.segments(marked, margin, marked, end, "selected", style)
         panel.limits((margin, side - 0.5), (side - 0.5, margin))
@@ -113,7 +122,9 @@ def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, chan
 
     Of many, a stratified sample is drawn; the score is that of all.
     """
-    data, sheet, chosen = result.data, Sheet("Neighbours", (210,), 3), np.array(series, np.intp)
+    data = result.data
+    sheet = Sheet("Neighbours", (210,), 3)
+    chosen = np.array(series, np.intp)
     if not len(chosen) or not np.isin(chosen, result.members).all():
         raise InputError("Choose series that are on the map.")
     drawn = stratified_sample(data.codes[chosen], len(chosen), MOST_DRAWN, 0)

@@ -18,7 +18,8 @@ from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
 @drawing
 def truth(result: KnownTruth) -> Sheet:
     """Each measure's links to the warped copy, and its path beside the true one."""
-    sheet, kept = Sheet("Known truth", (150, 190), 3), for_drawing(result.sources)
+    sheet = Sheet("Known truth", (150, 190), 3)
+    kept = for_drawing(result.sources)
     for name, style in method_styles(result.measures).items():
         links = sheet.panel(f"{shortened(name, 80)}\nMean error {result.error(name):.2f} points", TIME, VALUE)
         draw_links(links, result.x, result.y, result.alignments[name], style)
@@ -35,7 +36,8 @@ def truth_curves(result: TruthErrors) -> Sheet:
     sheet = Sheet("Error against warp")
     panel = sheet.panel("", "Strength of the warp (spread of the log speed)", "Mean error (points)")
     for (name, style), errors in zip(method_styles(result.measures).items(), result.errors, strict=True):
-        mean, spread = errors.mean(axis=1), errors.std(axis=1) / np.sqrt(max(1, errors.shape[1] - 1))
+        mean = errors.mean(axis=1)
+        spread = errors.std(axis=1) / np.sqrt(max(1, errors.shape[1] - 1))
         panel.band(STRENGTHS, mean - spread, mean + spread, name, style.colour)
         panel.line(STRENGTHS, mean, name, style, markers=True, legend=True)
     panel.grid_lines()

@@ -12,7 +12,8 @@ from tsviz.studies.lag import Lag
 @drawing
 def lags(result: Lag) -> Sheet:
     """The lag at each point of x, and under it x with y warped onto its clock."""
-    sheet, pair = Sheet("Lag", (190, 190)), result.pair
+    sheet = Sheet("Lag", (190, 190))
+    pair = result.pair
     above = sheet.panel("How far y is behind x", TIME_X, f"Lag ({result.unit[0]})")
     below = sheet.panel("y on x's clock", TIME_X, "Value")
     above.segments(0, 0, len(pair.x) - 1, 0, "no lag", Style(INK, dash="dot"))

@@ -10,8 +10,13 @@ from tsviz.figures.theme import escaped, plain
 
 FULL_WIDTH = 1000  # pixels; the layout for this also serves anything wider
 _LEAST_PANEL_WIDTH = 290
-_LEFT, _RIGHT, _BETWEEN, _BELOW = 62, 16, 74, 58
-_TITLE_LINE, _LEGEND_LINE, _CHARACTER = 18, 22, 6.6
+_LEFT = 62
+_RIGHT = 16
+_BETWEEN = 74
+_BELOW = 58
+_TITLE_LINE = 18
+_LEGEND_LINE = 22
+_CHARACTER = 6.6
 _SLIDER = 70
 
 
@@ -43,8 +48,10 @@ def _legend_height(entries: list[str], width: int) -> int:
 
 def placed(layout: dict[str, Any], width: int) -> dict[str, Any]:
     """The layout with its panels, titles and legend placed. Groups of panels wrap, and each stays a stack."""
-    meta, layout = layout["meta"], dict(layout)
-    stack, columns = len(meta["heights"]), columns_at(meta, width)
+    meta = layout["meta"]
+    layout = dict(layout)
+    stack = len(meta["heights"])
+    columns = columns_at(meta, width)
     titles = [title_lines(plain(title), meta, width) for title in meta["panels"]]
     cells = [(k // stack // columns * stack + k % stack, k // stack % columns) for k in range(len(titles))]
     lines = np.zeros(max(row for row, _ in cells) + 1, int)
@@ -52,11 +59,14 @@ def placed(layout: dict[str, Any], width: int) -> dict[str, Any]:
         lines[row] = max(lines[row], len(heading) + len(rest))
     heights = np.resize(meta["heights"], len(lines))
     bottoms = np.cumsum(heights + lines * _TITLE_LINE + _BELOW) - _BELOW - lines[0] * _TITLE_LINE
-    total, gap = int(bottoms[-1]), _BETWEEN / (width - _LEFT - _RIGHT)
+    total = int(bottoms[-1])
+    gap = _BETWEEN / (width - _LEFT - _RIGHT)
     step, layout["annotations"] = (1 + gap) / columns, []
     for place, ((row, column), title) in enumerate(zip(cells, titles, strict=True)):
-        suffix, bottom = str(place + 1) if place else "", 1 - float(bottoms[row]) / total
-        across, up = [column * step, min(1, (column + 1) * step - gap)], [bottom, min(1, bottom + heights[row] / total)]
+        suffix = str(place + 1) if place else ""
+        bottom = 1 - float(bottoms[row]) / total
+        across = [column * step, min(1, (column + 1) * step - gap)]
+        up = [bottom, min(1, bottom + heights[row] / total)]
         for axis, domain in ("x", across), ("y", up):
             layout[f"{axis}axis{suffix}"] = layout[f"{axis}axis{suffix}"] | {"domain": list(map(float, domain))}
         if title[0]:

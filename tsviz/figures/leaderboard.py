@@ -10,13 +10,15 @@ from tsviz.figures.source import drawing
 from tsviz.figures.theme import BAD, INK, SELECTED, Style, method_styles, shortened
 from tsviz.studies.leaderboard import Leaderboard
 
-_MOST_CLASSES, _MOST_WRITTEN = 200, 20
+_MOST_CLASSES = 200
+_MOST_WRITTEN = 20
 
 
 @drawing
 def standings(result: Leaderboard) -> Sheet:
     """Each method's accuracy with its 95% interval, and the published figure where there is one."""
-    rows, styles = result.rows(), method_styles(result.methods)
+    rows = result.rows()
+    styles = method_styles(result.methods)
     sheet = Sheet("Leaderboard", (max(90, 28 * len(rows)),))
     panel = sheet.panel("", "Test accuracy (%), with 95% interval")
     for place, row in enumerate(rows):
@@ -35,7 +37,8 @@ def standings(result: Leaderboard) -> Sheet:
 
 def drawn_classes(result: Leaderboard, name: str) -> np.ndarray:
     """The rows and columns of the confusion matrix, as places among the classes. Of very many, the most confused."""
-    truth, predicted = result.data.codes[result.data.test], result.result(name).predicted
+    truth = result.data.codes[result.data.test]
+    predicted = result.result(name).predicted
     involved = np.bincount(np.r_[truth, predicted], np.tile(truth != predicted, 2), len(result.data.classes))
     return np.sort(np.argsort(-involved, kind="stable")[:_MOST_CLASSES])
 
@@ -44,14 +47,17 @@ def drawn_classes(result: Leaderboard, name: str) -> np.ndarray:
 def confusion(result: Leaderboard, method: str | None = None, cell: Sequence[str] | None = None) -> Sheet:
     """Counts of true against predicted class. `cell`, a true and a predicted class, is outlined."""
     name = method or result.ranking[0]
-    truth, predicted = result.data.codes[result.data.test], result.result(name).predicted
+    truth = result.data.codes[result.data.test]
+    predicted = result.result(name).predicted
     kept = drawn_classes(result, name)
     inside = np.isin(truth, kept) & np.isin(predicted, kept)
     counts = np.zeros((len(kept),) * 2, int)
     np.add.at(counts, (np.searchsorted(kept, truth[inside]), np.searchsorted(kept, predicted[inside])), 1)
-    sheet, classes = Sheet("Confusion matrix", (300,)), [result.data.classes[place] for place in kept]
+    sheet = Sheet("Confusion matrix", (300,))
+    classes = [result.data.classes[place] for place in kept]
     panel = sheet.panel(
-        shortened(name, 80) + f", the {len(kept)} most confused classes" * (len(kept) < len(result.data.classes)),
+        shortened(name, 80)
+        + (f", the {len(kept)} most confused classes" if len(kept) < len(result.data.classes) else ""),
         "Predicted class",
         "True class",
     )

@@ -14,7 +14,8 @@ from tsviz.studies.noise import ORIGINAL, Curves
 @drawing
 def noise_curves(result: Curves, level: float | None = None) -> Sheet:
     """Accuracy against the level of damage. The band spans the repeats, and `level` is marked."""
-    sheet, places = Sheet("Accuracy under distortion", (330,)), np.arange(1 + len(result.cases))
+    sheet = Sheet("Accuracy under distortion", (330,))
+    places = np.arange(1 + len(result.cases))
     panel = sheet.panel("", DISTORTIONS[result.cases[0][0]].axis, "Test accuracy (%)")
     for (name, style), mean, low, high in zip(method_styles(result.methods).items(), *result.summary(), strict=True):
         panel.band(places, 100 * low, 100 * high, name, style.colour)
@@ -34,7 +35,8 @@ def noise_curves(result: Curves, level: float | None = None) -> Sheet:
 def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> Sheet:
     """The first test series, clean and damaged."""
     kind, usual = result.example
-    level, index = usual if level is None else level, int(result.data.test[0])
+    level = usual if level is None else level
+    index = int(result.data.test[0])
     sheet = Sheet("A clean and a damaged series", (118, 118))
     both = [data.collection[index][channel] for data in (result.data, result.data.distorted(kind, level, result.seed))]
     for title, values in zip(
@@ -63,7 +65,10 @@ def survival(result: Curves) -> Sheet:
     panel.ticks(
         "x",
         range(mean.shape[1]),
-        [ORIGINAL, *(f"{kind.capitalize()}\n{level:g}{' dB' * (kind == 'noise')}" for kind, level in result.cases)],
+        [
+            ORIGINAL,
+            *(f"{kind.capitalize()}\n{level:g}{' dB' if kind == 'noise' else ''}" for kind, level in result.cases),
+        ],
     )
     panel.ticks("y", range(len(mean)), [shortened(name) for name in result.methods])
     return sheet

@@ -21,12 +21,15 @@ def shown_ranks(result: Outliers, first: int) -> range:
 @drawing
 def odd_ones(result: Outliers, first: int = 0, channel: int = 0) -> Sheet:
     """Six series in order of oddness from the `first`, each as x above its nearest ordinary series."""
-    data, sheet, ranking = result.data, Sheet("Odd ones", (170,), 3), result.ranking
+    data = result.data
+    sheet = Sheet("Odd ones", (170,), 3)
+    ranking = result.ranking
     for rank in shown_ranks(result, first):
         pair, alignment = result.beside_ordinary(int(ranking[rank]), channel)
         odd, ordinary = (shortened(data.describe(index), 36) for index in pair.indices)
         title = f"{rank + 1}. {odd}\nScore {brief(result.scores[ranking[rank]])}; y is {ordinary}"
-        shown, style = alignment.of_channel(pair.channel), Style(method_colour(result.measure.name))
+        shown = alignment.of_channel(pair.channel)
+        style = Style(method_colour(result.measure.name))
         marked = strongest_stretches(np.bincount(shown.path[:, 0], shown.costs))
         draw_links(
             sheet.panel(title, TIME, VALUE), pair.x, pair.y, shown, style, marked, shaded_as="where they differ most"
@@ -37,9 +40,11 @@ def odd_ones(result: Outliers, first: int = 0, channel: int = 0) -> Sheet:
 @drawing
 def oddness(result: Outliers, first: int = 0) -> Sheet:
     """Every series' score, in the data's order. Six are marked, from the `first` in order of oddness."""
-    data, sheet = result.data, Sheet("Oddness", (150,))
+    data = result.data
+    sheet = Sheet("Oddness", (150,))
     against = "Distance to neighbours" if result.against == "all" else "Nearness to another class"
-    panel, kept = sheet.panel("", "Series", against), for_drawing(result.scores)
+    panel = sheet.panel("", "Series", against)
+    kept = for_drawing(result.scores)
     marked = result.ranking[shown_ranks(result, first)]
     for series, name, style, size in (kept, "series", Style(INK), 4), (marked, "shown", Style(BAD, "diamond"), 9):
         hover = [data.describe(index) for index in series]

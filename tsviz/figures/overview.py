@@ -11,7 +11,8 @@ from tsviz.studies.overview import Overview
 
 MOST_CLASSES = 60
 _TEST_COLOUR = "#56B4E9"
-CLASSES_A_FIGURE, _SERIES_A_CLASS = 12, 12
+CLASSES_A_FIGURE = 12
+_SERIES_A_CLASS = 12
 
 
 def class_name(data: Dataset, place: int) -> str:
@@ -25,9 +26,10 @@ def value_axis(data: Dataset, channel: int) -> str:
 @drawing
 def balance(result: Overview) -> Sheet:
     """How many series each class has in each split."""
-    sheet, rows = Sheet("Class balance", (190,)), result.rows()[:MOST_CLASSES]
+    sheet = Sheet("Class balance", (190,))
+    rows = result.rows()[:MOST_CLASSES]
     panel = sheet.panel(
-        "", "Class" + f" (the first {MOST_CLASSES})" * (len(result.data.classes) > MOST_CLASSES), "Series"
+        "", "Class" + (f" (the first {MOST_CLASSES})" if len(result.data.classes) > MOST_CLASSES else ""), "Series"
     )
     for shift, side, colour in (-0.18, "train", INK), (0.18, "test", _TEST_COLOUR):
         panel.bars(np.arange(len(rows)) + shift, [row[side] for row in rows], side, colour, 0.34, legend=True)
@@ -42,10 +44,12 @@ def balance(result: Overview) -> Sheet:
 @drawing
 def series_by_class(result: Overview, first: int = 0) -> Sheet:
     """Some series of each class, for twelve classes from the `first`."""
-    data, sheet = result.data, Sheet("Series by class", (150,), 3)
+    data = result.data
+    sheet = Sheet("Series by class", (150,), 3)
     count = max(1, len(data.classes))
     for place in range(count)[min(first, count - 1) :][:CLASSES_A_FIGURE]:
-        members, colour = np.flatnonzero(data.codes == place), class_style(place).colour
+        members = np.flatnonzero(data.codes == place)
+        colour = class_style(place).colour
         series = [data.collection[index][result.channel] for index in members[:_SERIES_A_CLASS]]
         panel = sheet.panel(
             f"{class_name(data, place)}\n{len(series)} of {len(members):,} series",

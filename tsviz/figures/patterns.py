@@ -32,10 +32,14 @@ _SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(
 
 def _draw_spelling(panel: Panel, result: Patterns, of_match: bool, colour: str) -> None:
     """A window around its point. The axis fits the values and not ε, or a flat stretch would show nothing."""
-    (times, values), (trend_times, trend, reach) = result.window(of_match), result.trend(of_match)
-    middle, letters = len(times) // 2, result.match_word if of_match else result.word
-    offsets, trend_offsets = times - times[middle], trend_times - times[middle]
-    rises, trend_rises = values - values[middle], trend - values[middle]
+    times, values = result.window(of_match)
+    (trend_times, trend, reach) = result.trend(of_match)
+    middle = len(times) // 2
+    letters = result.match_word if of_match else result.word
+    offsets = times - times[middle]
+    trend_offsets = trend_times - times[middle]
+    rises = values - values[middle]
+    trend_rises = trend - values[middle]
     low, high = padded(rises.min(), rises.max(), above=0.25)
     panel.band(trend_offsets, np.maximum(-reach, low), np.minimum(reach, high), "slopes within ±ε", colour, legend=True)
     panel.segments(offsets[0], 0, offsets[-1], 0, "level of the point", Style(INK, dash="dot"))
@@ -49,7 +53,8 @@ def _draw_spelling(panel: Panel, result: Patterns, of_match: bool, colour: str) 
 
 def _draw_words(panel: Panel, result: Patterns, colour: str) -> None:
     """Both words on the ladder of all seven letters, which is also their key."""
-    places, rungs = np.arange(1, len(result.codes) + 1), range(-3, 4)
+    places = np.arange(1, len(result.codes) + 1)
+    rungs = range(-3, 4)
     edge = places[-1] + 0.5
     for rung, shade in zip(rungs, SYMBOL_COLOURS, strict=True):
         panel.boxes([(0.5, edge)], rung - 0.5, rung + 0.5, "letter", translucent(shade, 0.22))
@@ -66,7 +71,8 @@ def _draw_words(panel: Panel, result: Patterns, colour: str) -> None:
 @drawing
 def word(result: Patterns) -> Sheet:
     """From a point's window to its word, as in the paper's Fig. 4, beside the point of y that it is matched with."""
-    sheet, colour = Sheet("Local morphological pattern", (95, 190), 3), method_colour("MPDTW")
+    sheet = Sheet("Local morphological pattern", (95, 190), 3)
+    colour = method_colour("MPDTW")
     length = result.measure.length
     sides = ("x", result.pair.x, result.point, result.word), ("y", result.pair.y, result.match, result.match_word)
     for name, values, point, letters in sides:
@@ -88,7 +94,8 @@ def word(result: Patterns) -> Sheet:
 @drawing
 def symbols(result: Patterns) -> Sheet:
     """Every point's word as a strip, beside the classic MP and SAX encodings."""
-    sheet, x = Sheet("Symbols", (90, 130, 50)), result.pair.x
+    sheet = Sheet("Symbols", (90, 130, 50))
+    x = result.pair.x
     times = np.linspace(0, len(x) - 1, min(len(x), SCREEN_POINTS)).round().astype(int)
     series = sheet.panel("The series", "", "Value")
     series.series(x, "x", Style(X_COLOUR))
@@ -117,7 +124,8 @@ def cost_shares(result: Patterns) -> Sheet:
     counts.ticks("x", range(len(SYMBOLS)), list(SYMBOLS))
     costs = sheet.panel(f"Shape is {result.shape_share:.1%} of the cost", "Step along the path", "Accumulated cost")
     steps = np.linspace(0, len(result.value_costs) - 1, min(len(result.value_costs), SCREEN_POINTS)).astype(int)
-    value, shape = np.cumsum(result.value_costs)[steps], np.cumsum(result.shape_costs)[steps]
+    value = np.cumsum(result.value_costs)[steps]
+    shape = np.cumsum(result.shape_costs)[steps]
     costs.line(steps, value, "value", Style("#0072B2"), 2, legend=True)
     costs.line(steps, shape, "shape", Style(method_colour("MPDTW")), 2, legend=True)
     return sheet

@@ -21,7 +21,8 @@ from tsviz.studies.overview import Overview
 from tsviz.times import Times
 
 Zoom = Sequence[int] | None  # the first point in sight, and the one after the last
-_MOST_CUTS, _MOST_RECORDINGS = 400, 6
+_MOST_CUTS = 400
+_MOST_RECORDINGS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,8 @@ class Strip:
         """`spans` are first points and ends. One that would be too narrow to see is widened."""
         spans = spans[(spans[:, 1] > self.first) & (spans[:, 0] < self.end)]
         least = (self.clock[self.end - 1] - self.clock[self.first]) / 400
-        left, right = self.clock[spans[:, 0]], self.clock[spans[:, 1].clip(max=len(self.clock) - 1)]
+        left = self.clock[spans[:, 0]]
+        right = self.clock[spans[:, 1].clip(max=len(self.clock) - 1)]
         boxes = list(zip(left.tolist(), np.maximum(right, left + least).tolist(), strict=True))
         self.panel.boxes(boxes, *self.heights, name, translucent(colour, 0.3), legend=legend)
 
@@ -76,11 +78,13 @@ def recording_strip(
 def _marked(data: Dataset, title: str, marks: dict[str, tuple[np.ndarray, str]], channel: int, zoom: Zoom) -> Sheet:
     """The first few recordings. `marks` are some pieces and their colour, by name."""
     pieces = data.pieces or Pieces(data.collection, data.times, np.empty((0, 2), np.intp))
-    sheet, count = Sheet(title, (170 if len(pieces.recordings) == 1 else 110,)), len(pieces.recordings)
+    sheet = Sheet(title, (170 if len(pieces.recordings) == 1 else 110,))
+    count = len(pieces.recordings)
     for index in range(min(count, _MOST_RECORDINGS)):
         name = "" if count == 1 else f"Recording {index}" if data.pieces else data.describe(index).replace("s", "S", 1)
         strip = recording_strip(sheet, pieces.recordings, pieces.times, index, name, channel, zoom)
-        spans, is_here = pieces.spans - pieces.recordings.offsets[index], pieces.sources == index
+        spans = pieces.spans - pieces.recordings.offsets[index]
+        is_here = pieces.sources == index
         for mark, (chosen, colour) in marks.items():
             strip.shade(spans[chosen[is_here[chosen]]][: 5 * _MOST_CUTS], mark, colour)
         edges = np.unique(spans[is_here].clip(max=len(strip.clock) - 1))

@@ -17,13 +17,15 @@ MOST_ALIGNED = 6
 @drawing
 def places(result: Recurrences, shown: int | None = None, zoom: Zoom = None, channel: int = 0) -> Sheet:
     """One recording with the query, and under it each measure's distance along it, with its matches."""
-    data, sheet = result.data, Sheet("Matches", (170, *[70] * len(result.found)))
+    data = result.data
+    sheet = Sheet("Matches", (170, *[70] * len(result.found)))
     shown = result.series if shown is None else data.index(shown)
     strip = recording_strip(sheet, data.collection, data.times, shown, "", data.channel_index(channel), zoom)
     if shown == result.series:
         strip.shade(np.array([result.stretch]), "query", SELECTED)
     for name, found in result.found.items():
-        profile, colour = found.profiles[shown], method_colour(name)
+        profile = found.profiles[shown]
+        colour = method_colour(name)
         finite = np.where(np.isfinite(profile), profile, profile[np.isfinite(profile)].max())
         below = Strip.of(
             sheet.panel(shortened(name, 80), TIME, "Distance"), finite, data.times, strip.clock, zoom, colour
@@ -39,18 +41,20 @@ def places(result: Recurrences, shown: int | None = None, zoom: Zoom = None, cha
 @drawing
 def matches(result: Recurrences, measure: str | None = None, channel: int = 0) -> Sheet:
     """The query as x, aligned with each of one measure's six best matches."""
-    data, sheet, found = result.data, Sheet("Matches, aligned", (150,), 3), result.of(measure)
+    data = result.data
+    sheet = Sheet("Matches, aligned", (150,), 3)
+    found = result.of(measure)
     if not found.matches:
         raise InputError("The query takes up the whole recording, so it cannot recur. Choose a shorter one.")
     for rank, each in enumerate(found.matches[:MOST_ALIGNED], 1):
-        where = f"series {data.numbers[each.recording]}, " * (len(data) > 1) + data.moment(each.recording, each.start)
+        where = (f"series {data.numbers[each.recording]}, " if len(data) > 1 else "") + data.moment(
+            each.recording, each.start
+        )
         panel = sheet.panel(
             f"{rank}. {where}\nDistance {brief(each.distance)}, {each.end - each.start:,} points", TIME, VALUE
         )
-        y, style = (
-            data.collection[each.recording][channel, each.start : each.end],
-            Style(method_colour(found.measure.name)),
-        )
+        y = data.collection[each.recording][channel, each.start : each.end]
+        style = Style(method_colour(found.measure.name))
         draw_links(panel, result.query[channel], y, each.alignment.of_channel(channel), style)
         panel.x["title"]["text"] = "Time since the start (points)"
     return sheet

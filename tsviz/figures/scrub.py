@@ -24,14 +24,17 @@ from tsviz.wording import brief
 def scrubber(result: Scrub) -> Sheet:
     """The alignment with a slider of its own, which runs in the browser."""
     x, y, name = result.pair.x, result.pair.y, result.measure.name
-    style, current = method_styles([name])[name], getattr(result.measure, result.parameter)
-    symbol, rows = result.measure.parameter(result.parameter).symbol or result.parameter, result.rows()
+    style = method_styles([name])[name]
+    current = getattr(result.measure, result.parameter)
+    symbol = result.measure.parameter(result.parameter).symbol or result.parameter
+    rows = result.rows()
 
     default = result.measure.parameter(result.parameter).default  # so that the title leaves it to the slider
     title = label(result.measure.replace(**{result.parameter: default}))
 
     def draw(value: Any) -> Sheet:
-        sheet, alignment = Sheet("Scrub", (270,), 2), result.alignments[value].of_channel(result.pair.channel)
+        sheet = Sheet("Scrub", (270,), 2)
+        alignment = result.alignments[value].of_channel(result.pair.channel)
         draw_links(sheet.panel(title, TIME, VALUE), x, y, alignment, style)
         table = sheet.panel("Path", TIME_X, TIME_Y)
         table.segments(0, 0, len(x) - 1, len(y) - 1, "no warping", Style(FAINT))
@@ -56,7 +59,8 @@ def scrubber(result: Scrub) -> Sheet:
         for traces in drawn.values()
         for key, trace in traces.items()
     }
-    sheet, moving = draw(current), [k for k, (trace, _) in enumerate(every) if trace not in ("x", "y")]
+    sheet = draw(current)
+    moving = [k for k, (trace, _) in enumerate(every) if trace not in ("x", "y")]
     sheet.traces = list((every | drawn[current]).values())
     frames = []
     for number, traces in enumerate(drawn.values()):
@@ -83,5 +87,6 @@ def scrubber(result: Scrub) -> Sheet:
         "transition": {"duration": 0},
         "minorticklen": 0,
     }
-    sheet.frames, sheet.layout = frames, {"sliders": [slider], "showlegend": False}
+    sheet.frames = frames
+    sheet.layout = {"sliders": [slider], "showlegend": False}
     return sheet

@@ -9,7 +9,9 @@ from tsviz.measures import Alignment, Measure
 from tsviz.series import resample
 from tsviz.studies.chosen_pair import matched_span
 
-TIME, TIME_X, TIME_Y = "Time (points)", "Time in x (points)", "Time in y (points)"
+TIME = "Time (points)"
+TIME_X = "Time in x (points)"
+TIME_Y = "Time in y (points)"
 VALUE = "Value (x raised)"
 _LINKS = 90
 _MARKER_PEN = "rgba(240,200,30,0.6)"
@@ -55,7 +57,8 @@ def draw_links(
     """x above y, with a line for some of the matches. Merges and splits are dotted, and skipped points crossed out."""
     height = max(np.ptp(x), np.ptp(y)) or 1.0
     raised = y.max() - x.min() + 0.25 * height
-    low, high = y.min() - 0.08 * height, x.max() + raised + 0.08 * height
+    low = y.min() - 0.08 * height
+    high = x.max() + raised + 0.08 * height
     mark_stretches(panel, x + raised, shaded or [], shaded_as)
     shown = np.zeros(len(alignment.path), bool)
     shown[_spread(len(shown), _LINKS)] = True
@@ -121,7 +124,8 @@ def draw_path(
         """Up from the axis of x to the path, and across to the axis of y."""
         first, last = matched_span(alignment, points)
         edge = np.full(len(points), -0.5)
-        across, up = np.column_stack((points, points, points, edge)), np.column_stack((edge, last, first, first))
+        across = np.column_stack((points, points, points, edge))
+        up = np.column_stack((edge, last, first, first))
         return (
             np.where(first[:, None] < 0, points[:, None], across),
             up.clip(-0.5),

@@ -91,7 +91,7 @@ class Panel:
             "legendgroup": name,
         }
         trace["showlegend"] = legend and name not in self._sheet.in_legend
-        self._sheet.in_legend.update([name] * legend)
+        self._sheet.in_legend.update([name] if legend else [])
         if not isinstance(hover, bool):
             trace |= {"hovertext": [escaped(text) for text in hover], "hoverinfo": "text"}
         elif not hover:
@@ -113,10 +113,8 @@ class Panel:
     ) -> None:
         """`values` are further numbers, one a point, for programs that read the figure."""
         options |= {} if values is None else {"customdata": _array(values)}
-        line, marker = (
-            {"color": style.colour, "width": width, "dash": style.dash},
-            {"color": style.colour, "symbol": style.marker, "size": 6},
-        )
+        line = {"color": style.colour, "width": width, "dash": style.dash}
+        marker = {"color": style.colour, "symbol": style.marker, "size": 6}
         self._add(
             "scatter",
             name,
@@ -273,7 +271,9 @@ class Sheet:
     """Groups of panels, `per_row` side by side. Each group is a stack of panels with these `heights` in pixels."""
 
     def __init__(self, title: str, heights: Sequence[int] = (300,), per_row: int = 1) -> None:
-        self.title, self.heights, self.per_row = title, list(heights), per_row
+        self.title = title
+        self.heights = list(heights)
+        self.per_row = per_row
         self.panels: list[Panel] = []
         self.traces: list[dict[str, Any]] = []
         self.in_legend: set[str] = set()

@@ -30,7 +30,8 @@ def drawing(draw: Callable[Arguments, Sheet]) -> Callable[Arguments, go.Figure]:
     def figure(*in_order: Arguments.args, **by_name: Arguments.kwargs) -> go.Figure:
         given = signature.bind(*in_order, **by_name)
         given.apply_defaults()
-        result, expected = given.arguments.pop("result"), draw.__annotations__["result"]
+        result = given.arguments.pop("result")
+        expected = draw.__annotations__["result"]
         if not isinstance(result, expected):
             raise InputError(f"The figure {draw.__name__} does not fit a {type(result).__name__}. Choose another.")
         drawn = speak_in_time(draw(*in_order, **by_name), result).figure()

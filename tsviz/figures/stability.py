@@ -10,17 +10,17 @@ from tsviz.figures.theme import Style, class_style, shortened, translucent
 from tsviz.studies.stability import Stability
 
 _SCORES = {"under resampling": "#0072B2", "under noise": "#E69F00", "with the classes": "#009E73"}
-_MOST_MOVES, _MOST_DRAWN = 6, 8
+_MOST_MOVES = 6
+_MOST_DRAWN = 8
 
 
 @drawing
 def steadiness(result: Stability) -> Sheet:
     """How far each measure's groups agree with its own on changed data, and with the classes if there are any."""
-    sheet, rows = Sheet("Stability", (220,)), result.rows()
-    panel, scores = (
-        sheet.panel("", "Measure", "Agreement (adjusted Rand index)"),
-        [key for key in _SCORES if key in rows[0]],
-    )
+    sheet = Sheet("Stability", (220,))
+    rows = result.rows()
+    panel = sheet.panel("", "Measure", "Agreement (adjusted Rand index)")
+    scores = [key for key in _SCORES if key in rows[0]]
     for place, score in enumerate(scores):
         centres = np.arange(len(rows)) + 0.22 * (place - (len(scores) - 1) / 2)
         panel.bars(centres, [row[score] for row in rows], score, _SCORES[score], 0.2, legend=True)
@@ -33,7 +33,8 @@ def steadiness(result: Stability) -> Sheet:
 @drawing
 def disagreement(result: Stability, first: str | None = None, second: str | None = None, channel: int = 0) -> Sheet:
     """The series that two measures put in different groups, over some that both put in either of those groups."""
-    data, sheet = result.data, Sheet("Disagreement", (170,), 3)
+    data = result.data
+    sheet = Sheet("Disagreement", (170,), 3)
     (first, one), (second, other) = result.matched(first, second).items()
     moves, counts = np.unique(np.column_stack((one, other))[one != other], axis=0, return_counts=True)
 

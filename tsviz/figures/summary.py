@@ -15,11 +15,14 @@ _STYLES = {"x": Style("#0072B2"), "y": Style("#AA4499", dash="dot")}
 @drawing
 def features(result: Summaries) -> Sheet:
     """The pair with the stretches that the distance comes from, all their features, and those that differ most."""
-    sheet, pair, alignment = Sheet("Features", (170, 130, 150)), result.pair, result.alignment
+    sheet = Sheet("Features", (170, 130, 150))
+    pair = result.pair
+    alignment = result.alignment
     series = sheet.panel("The pair", TIME, "Value")
     everything = sheet.panel("All features", "Feature (number)", "Size")
     largest = sheet.panel("The features that differ most", "Feature", "Size")
-    most, names = np.argsort(-result.shares, kind="stable")[:_MOST_NAMED], result.measure.feature_names()
+    most = np.argsort(-result.shares, kind="stable")[:_MOST_NAMED]
+    names = result.measure.feature_names()
     for side, ((name, style), values) in enumerate(zip(_STYLES.items(), (pair.x, pair.y), strict=True)):
         costly = strongest_stretches(np.bincount(alignment.path[:, side], alignment.costs))
         mark_stretches(series, values, costly, "where they differ most")

@@ -7,10 +7,12 @@ from typing import Any
 
 INK = "#7d848d"
 FAINT = "rgba(125,132,141,0.22)"
-X_COLOUR, Y_COLOUR = "#6f7883", "#9aa1a9"
+X_COLOUR = "#6f7883"
+Y_COLOUR = "#9aa1a9"
 HIGHLIGHT = "rgba(240,210,50,0.25)"
 SELECTED = "#E0218A"
-GOOD, BAD = "#009E73", "#D55E00"
+GOOD = "#009E73"
+BAD = "#D55E00"
 SHADE: list[list[Any]] = [[0, "rgba(110,125,145,0.03)"], [1, "rgba(110,125,145,0.8)"]]
 BLUES: list[list[Any]] = [[0, "#f1f6fb"], [0.5, "#7fb6dc"], [1, "#08519c"]]
 SYMBOL_COLOURS = ["#2166ac", "#5a9fcd", "#b5d7e8", "#dddddd", "#fbc9ac", "#e58267", "#b2182b"]

@@ -40,11 +40,10 @@ def label_in_time(panel: Panel, side: str, times: Times, clock: np.ndarray, by_p
 def _shared_clock(data: Dataset, times: Times, indices: Any) -> tuple[Times, np.ndarray] | None:
     """These series' times if they all have the same, or else the time since their start if that is the same."""
     clocks = times.take(np.asarray(indices)).laid_out(data.collection.channel(0).take(np.asarray(indices)))
-    longest, places = (
-        clocks[int(clocks.lengths.argmax())][0],
-        np.arange(clocks.offsets[-1]) - clocks.per_point(clocks.offsets[:-1]),
-    )
-    apart, tolerance = clocks.values[0] - longest[places], times.step(data.collection) / 2
+    longest = clocks[int(clocks.lengths.argmax())][0]
+    places = np.arange(clocks.offsets[-1]) - clocks.per_point(clocks.offsets[:-1])
+    apart = clocks.values[0] - longest[places]
+    tolerance = times.step(data.collection) / 2
     if np.abs(apart).max() <= tolerance:
         return times, longest
     if np.median(np.abs(apart - clocks.per_point(apart[clocks.offsets[:-1]]))) > tolerance:

@@ -37,15 +37,16 @@ def tuning_curves(result: Tuning) -> Sheet:
     """Accuracy against each parameter, the others at their best, for each dataset and their mean."""
     if not result.parameters:
         raise InputError(f"{result.best.name} has no parameter to plot. Choose another measure.")
-    accuracies, several = _accuracies(result), len(result.datasets) > 1
-    sheet, main = (
-        Sheet("Tuning", (280,), 3 if len(accuracies) == 1 else 2),
-        method_styles([result.best.name])[result.best.name],
-    )
+    accuracies = _accuracies(result)
+    several = len(result.datasets) > 1
+    sheet = Sheet("Tuning", (280,), 3 if len(accuracies) == 1 else 2)
+    main = method_styles([result.best.name])[result.best.name]
     panels = defaultdict(list)
     for name in result.parameters:
-        (title, values), best = _axis(result, name), _best_over_others(result, [name])
-        columns, named = [best[value,] for value in values], isinstance(values[0], str)
+        title, values = _axis(result, name)
+        best = _best_over_others(result, [name])
+        columns = [best[value,] for value in values]
+        named = isinstance(values[0], str)
         places = range(len(values)) if named else values
         for quantity, scores in accuracies.items():
             panel = sheet.panel("", title, quantity)
@@ -58,7 +59,8 @@ def tuning_curves(result: Tuning) -> Sheet:
                     1.2,
                     legend=True,
                 )
-            mean, chosen = scores.mean(axis=0)[columns], values.index(getattr(result.best, name))
+            mean = scores.mean(axis=0)[columns]
+            chosen = values.index(getattr(result.best, name))
             panel.line(
                 places, mean, "mean" if several else shortened(result.datasets[0]), main, 2.4, markers=True, legend=True
             )
@@ -81,9 +83,11 @@ def tuning_grid(result: Tuning) -> Sheet:
     """Mean accuracy over the first two parameters."""
     if len(result.parameters) < 2:
         raise InputError("A heatmap needs two parameters. Tune one more.")
-    names, accuracies = result.parameters[:2], _accuracies(result)
+    names = result.parameters[:2]
+    accuracies = _accuracies(result)
     (x_title, xs), (y_title, ys) = (_axis(result, name) for name in names)
-    sheet, best = Sheet("Tuning grid", (320,), 2), _best_over_others(result, names)
+    sheet = Sheet("Tuning grid", (320,), 2)
+    best = _best_over_others(result, names)
     for quantity, scores in accuracies.items():
         grid = np.array([[scores[:, best[x, y]].mean() if (x, y) in best else np.nan for x in xs] for y in ys])
         panel = sheet.panel(quantity, x_title, y_title)

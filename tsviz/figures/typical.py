@@ -21,9 +21,11 @@ def shapes_sheet(
 ) -> Sheet:
     """Twelve panels at most, from the `first`, on one scale."""
     shown = range(len(shapes))[min(first, len(shapes) - 1) :][:CLASSES_A_FIGURE]
-    sheet, extremes = Sheet("Typical shapes", (150,), 2 if len(shown) in (2, 4) else 3), []
+    sheet = Sheet("Typical shapes", (150,), 2 if len(shown) in (2, 4) else 3)
+    extremes = []
     for code in shown:
-        members, colour = np.flatnonzero(codes == code), class_style(code).colour
+        members = np.flatnonzero(codes == code)
+        colour = class_style(code).colour
         drawn = members[stratified_sample(None, len(members), _MOST_MEMBERS, 0)]
         series = [data.collection[index][channel] for index in drawn]
         panel = sheet.panel(f"{titles[code]}\n{len(drawn)} of {len(members):,} series", TIME, value_axis(data, channel))

@@ -12,7 +12,7 @@ import numpy as np
 
 from tsviz.conversion import as_series
 from tsviz.engine.many_pairs import Wanted
-from tsviz.errors import InputError, unknown
+from tsviz.errors import InputError, require_known, unknown
 from tsviz.measures.parameters import Parameter
 from tsviz.measures.units import Scale
 from tsviz.series import Collection
@@ -197,8 +197,7 @@ class Measure:
         return self.text_with(self._stated())
 
     def replace(self, **settings: Any) -> Any:
-        for name in settings.keys() - self.settings.keys():
-            raise unknown(f"{self.name} parameter", name, self.settings)
+        require_known(f"{self.name} parameter", settings, self.settings)
         changed = dataclasses.replace(self, **settings)
         vars(changed)["_given"] = frozenset((*self.given, *settings))
         return changed
@@ -208,7 +207,8 @@ class Measure:
         return self.replace(**self.suited_defaults(scale))
 
     def suited_defaults(self, scale: Scale, also_given: Iterable[str] = ()) -> dict[str, Any]:
-        declared, kept = self.parameters(), {*self.given, *also_given}
+        declared = self.parameters()
+        kept = {*self.given, *also_given}
         # A value that was typed means what the formula says only if what it is relative to stays put.
         kept |= {each.relative_to for name, each in declared.items() if name in kept}
         unset = {name: each for name, each in declared.items() if name not in kept and each.unit != "none"}
@@ -239,7 +239,8 @@ class Measure:
         return sum_in_order(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
 
     def checked_pair(self, x: Any, y: Any, time_axis: int | None) -> tuple[np.ndarray, np.ndarray]:
-        x, y = as_series(x, "Series x", time_axis), as_series(y, "Series y", time_axis)
+        x = as_series(x, "Series x", time_axis)
+        y = as_series(y, "Series y", time_axis)
         self.require(len(x), len(y), min(x.shape[1], y.shape[1]))
         return x, y
 

@@ -87,7 +87,9 @@ class CID(_OnDTW):
     window: float = window_param(0.0, tuned=True)
 
     def _against(self, series: Collection, one_by_one: bool) -> Scorer:
-        warped, direct, complexities = self._rooted_dtw(series), Euclidean().against(series), complexity(series)
+        warped = self._rooted_dtw(series)
+        direct = Euclidean().against(series)
+        complexities = complexity(series)
 
         def score(queries: Collection, wanted: Wanted) -> np.ndarray:
             on_diagonal = self.window == 0 and series.length and series.length == queries.length

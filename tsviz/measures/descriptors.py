@@ -79,7 +79,8 @@ def _slope(padded: np.ndarray, length: int) -> np.ndarray:
 
 
 def _dwt(padded: np.ndarray, length: int) -> np.ndarray:
-    trend, details = _raw(padded, length), []
+    trend = _raw(padded, length)
+    details = []
     for _ in range(3):
         if len(trend) % 2:
             trend = np.concatenate((trend, trend[-1:]))
@@ -94,9 +95,12 @@ def _derivative(padded: np.ndarray, length: int) -> np.ndarray:
 
 def _votes(rise: np.ndarray) -> np.ndarray:
     """What each gradient adds to each bin of angles."""
-    gradient, bin_width = rise / 0.2, np.pi / HOG_BINS
+    gradient = rise / 0.2
+    bin_width = np.pi / HOG_BINS
     place = (np.arctan(gradient) + np.pi / 2) / bin_width - 0.5
-    below, size, points = np.floor(place), np.abs(gradient), np.arange(len(rise))
+    below = np.floor(place)
+    size = np.abs(gradient)
+    points = np.arange(len(rise))
     inside = (below >= 0) & (below < HOG_BINS - 1)
     votes = np.zeros((HOG_BINS, len(rise)))
     for centre in below, below + 1:

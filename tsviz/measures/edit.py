@@ -55,7 +55,9 @@ class LCSS(Elastic):
         )
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
-        found, n, m = super()._align(x, y, resolution), x.shape[1], y.shape[1]
+        found = super()._align(x, y, resolution)
+        n = x.shape[1]
+        m = y.shape[1]
         kinds = np.where(found.costs == 1, "skip both", found.kinds)
         unmatched = np.isin(kinds, ("skip both", "skip x" if n <= m else "skip y"))
         distance = float(_unmatched_share(found.distance, n, m))

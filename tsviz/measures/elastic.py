@@ -75,7 +75,9 @@ class Elastic(Measure, abstract=True):
         if self.lead:
             of_step = np.searchsorted(described.offsets, j, "right") - 1
             is_real = (i >= self.lead) & (j - described.offsets[of_step] >= self.lead)
-            i, j, moves = i[is_real] - self.lead, (j - self.lead * (of_step + 1))[is_real], moves[is_real]
+            i = i[is_real] - self.lead
+            j = (j - self.lead * (of_step + 1))[is_real]
+            moves = moves[is_real]
         if any(skips := [move.startswith("skip") for move in self.moves]):
             i, j = (each[~np.array(skips)[moves]] for each in (i, j))
         return totals, i, j
@@ -106,13 +108,16 @@ class Elastic(Measure, abstract=True):
             raise InputError(f"{self.name}.describe must give every series the same number of columns, not {counts}.")
 
     def _align(self, x: np.ndarray, y: np.ndarray, resolution: int) -> Alignment:
-        a, b = self._features(Collection.single(x)), self._features(Collection.single(y))
+        a = self._features(Collection.single(x))
+        b = self._features(Collection.single(y))
         self._require_features(len(a.values), len(b.values))
         rows, columns = (_sample(self.lead, each.values.shape[1], resolution) for each in (a, b))
         found = trace(self._rule, self.window, self.lead, a, b, rows, columns)
-        steps, shift = found.steps[self.lead :], self.trimmed - self.lead
+        steps = found.steps[self.lead :]
+        shift = self.trimmed - self.lead
         grid = CostGrid(rows + shift, columns + shift, found.cells) if resolution else None
-        path, kinds = np.maximum(steps[:, :2] + shift, 0), np.array(self.moves)[steps[:, 2]]
+        path = np.maximum(steps[:, :2] + shift, 0)
+        kinds = np.array(self.moves)[steps[:, 2]]
         return Alignment(found.total, path, found.costs[self.lead :].copy(), kinds, grid)
 
 

@@ -10,7 +10,8 @@ from tsviz.measures.base import Measure
 def describe_settings(measure: Measure, names: Iterable[str]) -> str:
     described = []
     for name in names:
-        value, parameter = getattr(measure, name), measure.parameters().get(name)
+        value = getattr(measure, name)
+        parameter = measure.parameters().get(name)
         symbol = parameter.symbol if parameter and parameter.symbol else name
         described.append(f"{symbol}={value:.10g}" if isinstance(value, float) else f"{symbol}={value}")
     return ", ".join(described)

@@ -18,7 +18,8 @@ def point_to_point(n: int, m: int, costs: np.ndarray) -> Alignment:
 
 
 def _stretched(series: Collection, members: np.ndarray, length: int) -> np.ndarray:
-    starts, lasts = series.offsets[members, None], series.lengths[members, None] - 1
+    starts = series.offsets[members, None]
+    lasts = series.lengths[members, None] - 1
     if (lasts == length - 1).all():
         return series.take(members).block()[:, 0]
     places = np.arange(length) * lasts / (length - 1)
@@ -90,7 +91,8 @@ class LBKeogh(LockStep):
         covered = 1
         while covered <= 2 * radius:  # each pass doubles the span that a maximum covers
             shift = min(covered, 2 * radius + 1 - covered)
-            sides, covered = np.maximum(sides[..., shift:], sides[..., :-shift]), covered + shift
+            sides = np.maximum(sides[..., shift:], sides[..., :-shift])
+            covered = covered + shift
         sides[0] *= -1
         return sides
 

@@ -81,11 +81,9 @@ class SIMscl(Measure):
         return 6
 
     def _against(self, series: Collection, one_by_one: bool) -> Scorer:
-        shape, local, complexities = (
-            SIMshape().against(series),
-            LBKeogh(self.window).against(series),
-            complexity(series),
-        )
+        shape = SIMshape().against(series)
+        local = LBKeogh(self.window).against(series)
+        complexities = complexity(series)
 
         def score(queries: Collection, wanted: Wanted) -> np.ndarray:
             return (

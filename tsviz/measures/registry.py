@@ -34,7 +34,8 @@ class Scaled:
     @property
     def spec(self) -> str:
         text = self.measure.text_with(self.measure.given)
-        return SCALED + text if self.measure.at(Scale(2, 2)) != self.measure else text
+        follows_the_scale = self.measure.at(Scale(spread=2, level=2)) != self.measure
+        return SCALED + text if follows_the_scale else text
 
     def __repr__(self) -> str:
         return repr(self.spec)

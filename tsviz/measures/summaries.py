@@ -29,7 +29,8 @@ def negligible(rows: np.ndarray) -> np.ndarray:
 
 def segment_means(rows: np.ndarray, width: int, reach: int) -> list[np.ndarray]:
     """The mean of `width` points around each point, and those of `reach` such segments on either side. Ends repeat."""
-    before, length = reach * width + width // 2, rows.shape[1]
+    before = reach * width + width // 2
+    length = rows.shape[1]
     padded = np.pad(rows - rows[:, :1], ((0, 0), (before + 1, (reach + 1) * width)), "edge")
     sums = padded.cumsum(axis=1)
     means = (sums[:, width:] - sums[:, :-width]) / width
@@ -81,7 +82,8 @@ class Summary(Measure, abstract=True):
 
     def point_costs(self, x: np.ndarray, y: np.ndarray, costs: np.ndarray) -> np.ndarray:
         """Where in time these costs of the features arise, along the longer series."""
-        longest, by_channel = max(x.shape[1], y.shape[1]), costs.reshape(len(x), -1)
+        longest = max(x.shape[1], y.shape[1])
+        by_channel = costs.reshape(len(x), -1)
         blames = [resample(self.blame(each[k], by_channel[k]), longest) for each in (x, y) for k in range(len(x))]
         return np.sum(blames, axis=0)
 
@@ -125,7 +127,8 @@ class Quantiles(Summary):
         ]
 
     def blame(self, x: np.ndarray, costs: np.ndarray) -> np.ndarray:
-        shares, by_signal = np.zeros(len(x)), costs.reshape(-1, self.parts, len(_LEVELS))
+        shares = np.zeros(len(x))
+        by_signal = costs.reshape(-1, self.parts, len(_LEVELS))
         for signal, by_part in zip(self.signals(x[None]), by_signal, strict=True):
             for part, by_level in zip(stretches(len(x), self.parts), by_part, strict=True):
                 order = np.argsort(signal[0, part])

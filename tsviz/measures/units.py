@@ -12,7 +12,8 @@ from tsviz.series import Collection, moments
 Unit = Literal["none", "difference", "squared", "level"]
 SPREAD_LIMITS = 1e-40, 1e40  # so that squares of scaled values stay finite
 _ORDINARY_SPREAD = 0.5, 1.5  # z-normalised data stays within this, even under noise at 0 dB
-_MOST_VALUES, _LEAST_SERIES = 100_000, 20
+_MOST_VALUES = 100_000
+_LEAST_SERIES = 20
 
 
 @dataclass(frozen=True)

@@ -34,10 +34,12 @@ class Words(Summary):
 
     def _bins(self, rows: np.ndarray) -> Iterator[np.ndarray]:
         """At each scale, the bin in which each point's word is counted."""
-        length, tiny = rows.shape[1], negligible(rows)
+        length = rows.shape[1]
+        tiny = negligible(rows)
         for scale in range(self.scales):
             means = segment_means(rows, self.segment * 2**scale, 2)
-            own, words = means.pop(2), np.zeros(rows.shape, np.uint8)
+            own = means.pop(2)
+            words = np.zeros(rows.shape, np.uint8)
             for other in means:
                 rise = other - own
                 size = np.abs(rise)

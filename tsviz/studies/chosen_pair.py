@@ -108,8 +108,10 @@ def point_of(pair: Pair, point: int | None) -> int:
 def matched_span(alignment: Alignment, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and last point of y that each of these points of x is matched with; -1 where it has no match."""
     rows, columns = alignment.path[~np.char.startswith(alignment.kinds, "skip")].T
-    first, end = np.searchsorted(rows, points), np.searchsorted(rows, points, "right")
-    columns, unmatched = np.append(columns, -1), first == end
+    first = np.searchsorted(rows, points)
+    end = np.searchsorted(rows, points, "right")
+    columns = np.append(columns, -1)
+    unmatched = first == end
     return columns[np.where(unmatched, -1, first)], columns[np.where(unmatched, -1, end - 1)]
 
 

@@ -22,7 +22,8 @@ from tsviz.studies.typical import SHAPE_MEASURE, shapes_of
 from tsviz.wording import counted, listed
 
 _NEIGHBOURS = 10  # that assign a series, and say how firmly it belongs
-_SERIES_AT_ONCE, _MOST_MAPPED = 4096, 1000
+_SERIES_AT_ONCE = 4096
+_MOST_MAPPED = 1000
 GroupCount = Annotated[
     int | None,
     Option("Groups (k)", "The number of groups; without it, one is proposed", 1, flag="-k", address="groups"),
@@ -100,7 +101,8 @@ class Clustering(Result):
         return {"k": self.k, "shapes": self.shapes, "evidence": [vars(each) for each in self.known_evidence or ()]}
 
     def sentence(self) -> str:
-        count, sizes = len(self.data), [f"{size:,}" for size in np.bincount(self.labels)]
+        count = len(self.data)
+        sizes = [f"{size:,}" for size in np.bincount(self.labels)]
         if self.is_proposed and self.k == 1:
             text = f"Under {self.measure_name} there are no clear groups among the {count:,} series."
             text += " Set k to split them anyway."
@@ -127,9 +129,12 @@ def _neighbours_shares(distances: np.ndarray, labels: np.ndarray, is_member: boo
     return np.where(sizes > 0, found / np.clip(sizes, 1, count), 1.0)
 
 
-def _assigned(data: Dataset, members: np.ndarray, space: Space, labels: np.ndarray, progress: Progress) -> Any:
+def _assigned(
+    data: Dataset, members: np.ndarray, space: Space, labels: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """Every series' group and firmness. Those outside the sample take the group that most of their neighbours have."""
-    groups, firmness = np.empty(len(data), np.intp), np.empty(len(data))
+    groups = np.empty(len(data), np.intp)
+    firmness = np.empty(len(data))
     to_others = space.distances + np.diag(np.full(len(members), np.inf))
     groups[members] = labels
     firmness[members] = _neighbours_shares(to_others, labels, True)[np.arange(len(members)), labels]
@@ -160,6 +165,7 @@ def cluster(
     if k and sample < k <= len(data):
         raise InputError(f"k is {k:,}, but a sample of only {sample:,} series is clustered. Lower k or raise sample.")
     members = stratified_sample(None, len(data), sample, seed)
+    # The share of the progress that the sample's own distances take.
     first = 0.6 * len(members) / (2 * len(data) - len(members))
     space = Space(data.collection.take(members), measure, span(progress, 0, first))
     space.distances = kept_apart(space.distances, data.overlaps[members], data.overlaps[members])

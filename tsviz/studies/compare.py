@@ -70,16 +70,17 @@ class Comparison(Result):
 
     def sentence(self) -> str:
         first, second = (self.pair.data.describe(index) for index in self.pair.indices)
-        apart, subject = self._apart, f"For {first} and {second} of {self.pair.data.name}"
+        apart = self._apart
+        subject = f"For {first} and {second} of {self.pair.data.name}"
         stretched = len(self.pair.x) != len(self.pair.y) and not all(
             measure.elastic for measure in self.measures.values()
         )
-        remark = " Measures without a path stretch the shorter series linearly." * stretched
+        remark = " Measures without a path stretch the shorter series linearly." if stretched else ""
         if apart is None:
             row = self.rows()[0]
             return (
                 f"{subject}, {row['measure']} gives "
-                f"{brief(row['distance'])}{' (a squared cost)' * (row['scale'] == 'squared')}.{remark}"
+                f"{brief(row['distance'])}{' (a squared cost)' if row['scale'] == 'squared' else ''}.{remark}"
             )
         if not apart.any():
             return f"{subject}, the paths stay within {self.tolerance} points of each other.{remark}"
@@ -99,7 +100,8 @@ def compare(
     progress: Progress = None,
 ) -> Comparison:
     """Align two series under each measure."""
-    chosen, named = Pair.of(data, pair, channel), labelled(measures)
+    chosen = Pair.of(data, pair, channel)
+    named = labelled(measures)
     return Comparison(
         chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)}
     )

@@ -69,5 +69,6 @@ def descriptor(
     progress: Progress = None,
 ) -> Descriptor:
     """shapeDTW's descriptor at a point, and at the point that it is matched with."""
-    chosen, shape = Pair.of(data, pair, channel), measure_of_kind(measure, ShapeDTW)
+    chosen = Pair.of(data, pair, channel)
+    shape = measure_of_kind(measure, ShapeDTW)
     return Descriptor(chosen, shape, point_of(chosen, point), chosen.align(shape))

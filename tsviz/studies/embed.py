@@ -23,7 +23,8 @@ from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
-DEFAULT_SAMPLE, LARGEST_SAMPLE = 500, 5000
+DEFAULT_SAMPLE = 500
+LARGEST_SAMPLE = 5000
 _TRUSTED_NEIGHBOURS = 5
 
 
@@ -86,7 +87,8 @@ class Embedding(Result):
             if count == len(self.data)
             else f"a stratified sample of {count:,} of the {len(self.data):,} series"
         )
-        text = f"{METHODS[self.method]}{f' at perplexity {self.perplexity:.3g}' * (self.method == 'tsne')} of {which}"
+        setting = f" at perplexity {self.perplexity:.3g}" if self.method == "tsne" else ""
+        text = f"{METHODS[self.method]}{setting} of {which}"
         scores = {name: each.accuracy for name, each in self.maps.items() if each.accuracy is not None}
         if len(scores) < 2:
             return text + "."
@@ -118,8 +120,10 @@ def embed(
         )
     if min(sample, len(data)) > LARGEST_SAMPLE:
         raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series. Lower sample.")
-    named, members = labelled(measures), stratified_sample(data.labels, len(data), sample, seed)
-    series, perplexity = data.collection.take(members), fitting_perplexity(perplexity, len(members))
+    named = labelled(measures)
+    members = stratified_sample(data.labels, len(data), sample, seed)
+    series = data.collection.take(members)
+    perplexity = fitting_perplexity(perplexity, len(members))
     sketches = sketch(series)
     reference = np.linalg.svd(sketches - sketches.mean(axis=0), full_matrices=False)[0][:, :2]
     reference *= np.where((reference**3).sum(axis=0) < 0, -1, 1)
@@ -149,7 +153,8 @@ def laid_out(distances: np.ndarray, method: str, perplexity: float, seed: int) -
 def _classical_scaling(distances: np.ndarray) -> np.ndarray:
     from scipy.linalg import eigh
 
-    squares, count = distances**2, len(distances)
+    squares = distances**2
+    count = len(distances)
     values, vectors = eigh(
         (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2,
         subset_by_index=(count - 2, count - 1),
@@ -188,10 +193,8 @@ def _class_scores(distances: np.ndarray, data: Dataset, members: np.ndarray) -> 
     """The silhouette, and the accuracy when each series is left out with its whole group."""
     from sklearn.metrics import silhouette_score
 
-    codes, groups = (
-        data.codes[members],
-        spans_of(None if data.kin is None else data.kin[members], len(members)),
-    )
+    codes = data.codes[members]
+    groups = spans_of(None if data.kin is None else data.kin[members], len(members))
     silhouette = accuracy = None
     if 1 < len(np.unique(codes)) < len(codes):
         silhouette = float(silhouette_score(distances, codes, metric="precomputed"))

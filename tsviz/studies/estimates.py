@@ -40,7 +40,8 @@ def seconds_to_average(data: Dataset, measure: Measure, groups: int) -> float:
 
 def seconds_to_cluster(data: Dataset, measure: Measure | None, sample: int) -> float:
     """For the distances and the algorithm."""
-    members, length = min(len(data), sample), typical_length(data.collection)
+    members = min(len(data), sample)
+    length = typical_length(data.collection)
     views = default_views(length) if measure is None else [View(measure)]
     work = sum(view.work(length) for view in views) * len(data.channels)
     return members * (len(data) - members / 2) * work / CELLS_A_SECOND / thread_count() + 1e-10 * members**3

@@ -65,8 +65,11 @@ def known_truth(
     progress: Progress = None,
 ) -> KnownTruth:
     """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
-    named, shown, x = labelled(measures), data.channel_index(channel), data.collection[data.index(series)]
-    random, length = np.random.default_rng([seed, series]), x.shape[1]
+    named = labelled(measures)
+    shown = data.channel_index(channel)
+    x = data.collection[data.index(series)]
+    random = np.random.default_rng([seed, series])
+    length = x.shape[1]
     sources = warp_map(length, strength, random)
     gain = np.gradient(warp_map(length, rescale, random)) if length > 1 else 1
     mean = x.mean(axis=1, keepdims=True)
@@ -120,7 +123,8 @@ def truth_errors(
     progress: Progress = None,
 ) -> TruthErrors:
     """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
-    named, members = labelled(measures), stratified_sample(data.labels, len(data), count, seed)
+    named = labelled(measures)
+    members = stratified_sample(data.labels, len(data), count, seed)
     cases = [(strength, int(series)) for strength in STRENGTHS for series in members]
     found = (
         known_truth(data, measures, series, strength, rescale, snr, seed, channel)

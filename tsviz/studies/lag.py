@@ -35,10 +35,12 @@ class Lag(Result):
 
     def rows(self) -> list[Row]:
         """Each point counts by how much x changes there, since along a flat stretch any lag fits."""
-        rows, changes = [], np.abs(np.diff(self.pair.x, prepend=self.pair.x[0]))
+        rows = []
+        changes = np.abs(np.diff(self.pair.x, prepend=self.pair.x[0]))
         for name, each in self.alignments.items():
             known = np.isfinite(lags := self.lags(name))
-            weights, quartiles = changes[known] if changes[known].any() else None, [np.nan] * 3
+            weights = changes[known] if changes[known].any() else None
+            quartiles = [np.nan] * 3
             if known.any():
                 quartiles = np.quantile(lags[known], (0.5, 0.25, 0.75), method="inverted_cdf", weights=weights).tolist()
             row = {
@@ -74,7 +76,9 @@ def lag(
     """The signed lag of the second series behind the first, in the data's own time."""
     if greatest_lag:
         measures = [each.replace(window=data.window(greatest_lag)) if each.elastic else each for each in measures]
-    chosen, named, alignments = Pair.of(data, pair, channel), labelled(measures), {}
+    chosen = Pair.of(data, pair, channel)
+    named = labelled(measures)
+    alignments = {}
     x, y = (data.collection[index] for index in chosen.indices)
     times = data.times and tuple(data.times.of(data.collection, index) for index in chosen.indices)
     for name, _ in stages(list(named), progress):

@@ -47,7 +47,8 @@ class Leaderboard(Result):
         return dict(zip(others, significance.holm(raw), strict=True))
 
     def rows(self) -> list[Row]:
-        rows, comparable = [], self.data.is_as_published and self.k == 1
+        rows = []
+        comparable = self.data.is_as_published and self.k == 1
         for name in self.ranking:
             result = self.results[name]
             low, high = significance.wilson_interval(int(result.correct.sum()), len(result.correct))
@@ -71,7 +72,8 @@ class Leaderboard(Result):
 
     def sentence(self) -> str:
         leader = self.ranking[0]
-        best, close = self.results[leader], [name for name, p in self.p_values.items() if p >= significance.LEVEL]
+        best = self.results[leader]
+        close = [name for name, p in self.p_values.items() if p >= significance.LEVEL]
         right = f"{best.correct.sum()} of {len(best.correct)} test series right"
         if not self.p_values:
             return f"{leader} gets {right}."

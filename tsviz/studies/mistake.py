@@ -19,7 +19,8 @@ from tsviz.wording import brief
 def list_mistakes(board: Leaderboard, name: str, cell: Sequence[str] | None = None) -> list[Row]:
     """One method's mistakes, and which of the other methods get each right. `cell` is a true and a predicted class."""
     result = board.result(name)
-    hits, rows = {other: each.correct for other, each in board.results.items()}, result.rows()
+    hits = {other: each.correct for other, each in board.results.items()}
+    rows = result.rows()
     return [
         rows[place] | {"right under": ", ".join(other for other in hits if hits[other][place])}
         for place in np.flatnonzero(~result.correct)
@@ -81,7 +82,8 @@ def mistake(
 
     Where several neighbours voted, the nearest of the `predicted` class may be yet another, and is added.
     """
-    labels, series = data.require_classes("Explaining a mistake"), data.index(series)
+    labels = data.require_classes("Explaining a mistake")
+    series = data.index(series)
     training = np.setdiff1d(data.train, [series])
     classes = {"wrong": labels[training] != labels[series], "right": labels[training] == labels[series]}
     if predicted is not None:

@@ -61,7 +61,8 @@ class Curves(Result):
 
     def sentence(self) -> str:
         means = dict(zip(self.methods, self.summary()[0][:, 1:].mean(axis=1).tolist(), strict=True))
-        best, kinds = tied_for_best(means), {kind for kind, _ in self.cases}
+        best = tied_for_best(means)
+        kinds = {kind for kind, _ in self.cases}
         over = f"{len(self.cases)} {'levels' if len(kinds) == 1 else 'distortions'}"
         damaged = "the test split" if self.test_only else "both splits"
         return f"Highest mean accuracy over {over}, applied to {damaged}: {listed(best)}, with {means[best[0]]:.1%}."
@@ -83,9 +84,8 @@ def _curves(
     for (place, repeat), report in stages(runs, progress):
         damaged = data.distorted(*cases[place - 1], seed + repeat, test_only) if place else data
         for (row, method), part in stages(list(enumerate(named.values())), report):
-            curves.accuracies[row, place, repeat if place else slice(None)] = classify(
-                damaged, method, progress=part
-            ).accuracy
+            repeats_filled = repeat if place else slice(None)  # the original data is the same in all
+            curves.accuracies[row, place, repeats_filled] = classify(damaged, method, progress=part).accuracy
     return curves
 
 
@@ -122,5 +122,5 @@ def stress(
     progress: Progress = None,
 ) -> Curves:
     """Accuracy under every distortion, each at one of its five harshest usual levels."""
-    cases = [(kind, float(each.levels[int(severity) - 6])) for kind, each in DISTORTIONS.items()]
+    cases = [(kind, float(each.levels[-5:][severity - 1])) for kind, each in DISTORTIONS.items()]
     return _curves(data, methods, cases, repeats, seed, test_only, progress)

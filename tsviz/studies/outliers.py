@@ -54,9 +54,12 @@ class Outliers(Result):
         return rows_of({"rank": np.arange(1, len(data) + 1)} | ranked)
 
     def sentence(self) -> str:
-        oddest, under = int(self.ranking[0]), f"Under {label(self.measure)}"
-        sample = f" Neighbours come from a sample of {len(self.references):,}." * (
-            len(self.references) < len(self.data)
+        oddest = int(self.ranking[0])
+        under = f"Under {label(self.measure)}"
+        sample = (
+            f" Neighbours come from a sample of {len(self.references):,}."
+            if len(self.references) < len(self.data)
+            else ""
         )
         if self.against == "class":
             return (
@@ -87,12 +90,15 @@ def _gaps(data: Dataset, among: np.ndarray, measure: Measure, count: int, progre
     )
 
 
-def _against_classes(data: Dataset, references: np.ndarray, measure: Measure, count: int, progress: Progress) -> Any:
+def _against_classes(
+    data: Dataset, references: np.ndarray, measure: Measure, count: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """The gap to a series' own class as a share of that and the gap to the nearest other class, and that class."""
     if len(data.classes) < 2:
         data.require_classes("Holding series against their class", test=False)
         raise InputError(f"{data.name} has only one class, so no label can be wrong. Hold the series against all.")
-    gaps, rows = np.full((len(data), len(data.classes)), np.inf), np.arange(len(data))
+    gaps = np.full((len(data), len(data.classes)), np.inf)
+    rows = np.arange(len(data))
     for code, report in stages(np.unique(data.codes[references]).tolist(), progress):
         gaps[:, code] = _gaps(data, references[data.codes[references] == code], measure, count, report)
     own, gaps[rows, data.codes] = gaps[rows, data.codes], np.inf
@@ -119,5 +125,6 @@ def outliers(
     if against == "class":
         scores, rivals = _against_classes(data, references, measure, neighbours, progress)
     else:
-        scores, rivals = _gaps(data, references, measure, neighbours, progress), None
+        scores = _gaps(data, references, measure, neighbours, progress)
+        rivals = None
     return Outliers(data, measure, against, neighbours, references, scores, rivals)

@@ -26,9 +26,10 @@ class Overview(Result):
         ]
 
     def sentence(self) -> str:
-        data, lengths = self.data, self.data.collection.lengths
-        span = f"{lengths.min():,}" + f" to {lengths.max():,}" * (data.collection.length is None)
-        channels = f" in {len(data.channels)} channels" * (len(data.channels) > 1)
+        data = self.data
+        lengths = self.data.collection.lengths
+        span = f"{lengths.min():,}" + (f" to {lengths.max():,}" if data.collection.length is None else "")
+        channels = f" in {len(data.channels)} channels" if len(data.channels) > 1 else ""
         classes = {0: "no classes", 1: "one class"}.get(len(data.classes), f"{len(data.classes):,} classes")
         return (
             f"{data.name} has {len(data):,} series of {span} points{channels}, with {classes}: "

@@ -19,7 +19,8 @@ from tsviz.studies.registry import OneMeasure, study
 from tsviz.wording import brief
 
 SYMBOLS = "abcdefg"
-_SATURATED, _NEGLIGIBLE = 0.95, 0.01
+_SATURATED = 0.95
+_NEGLIGIBLE = 0.01
 
 
 def _spelled(codes: np.ndarray) -> str:
@@ -131,7 +132,8 @@ def patterns(
     progress: Progress = None,
 ) -> Patterns:
     """MPDTW's symbols for the pair's first series, and the cost of value and of shape along its path."""
-    chosen, mpdtw = Pair.of(data, pair, channel), measure_of_kind(measure, MPDTW)
+    chosen = Pair.of(data, pair, channel)
+    mpdtw = measure_of_kind(measure, MPDTW)
     alignment = chosen.align(mpdtw)
     x, y = (data.collection[index][:, side] for index, side in zip(chosen.indices, alignment.path.T, strict=True))
     x_codes, y_codes = (

@@ -16,7 +16,8 @@ from tsviz.results import Result, Row
 from tsviz.studies.registry import Measures, Option, study
 from tsviz.wording import brief, counted
 
-_USUAL_QUERY, _LONGEST_DEFAULT = 100, 1000
+_USUAL_QUERY = 100
+_LONGEST_DEFAULT = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +61,17 @@ class Recurrences(Result):
         ]
 
     def sentence(self) -> str:
-        data, (start, end), name = self.data, self.stretch, next(iter(self.found))
+        data = self.data
+        start, end = self.stretch
+        name = next(iter(self.found))
         query = f"The query is {counted(end - start, 'point')} of {data.describe(self.series)}"
         query += f", from {data.moment(self.series, start)}."
         if not (matches := self.of(name).matches):
             return f"{query} Nothing else is left to search."
         best = matches[0]
-        where = data.moment(best.recording, best.start) + f" of {data.describe(best.recording)}" * (len(data) > 1)
+        where = data.moment(best.recording, best.start) + (
+            f" of {data.describe(best.recording)}" if len(data) > 1 else ""
+        )
         return f"{query} Under {name} its best match starts at {where}, at a distance of {brief(best.distance)}."
 
 
@@ -91,7 +96,8 @@ def recurrences(
     progress: Progress = None,
 ) -> Recurrences:
     """Find where else a stretch of a recording occurs, at any speed."""
-    named, own = labelled(measures), data.collection[data.index(series)]
+    named = labelled(measures)
+    own = data.collection[data.index(series)]
     start, end = default_stretch(own[0]) if stretch is None else stretch
     require_whole("The query's start", start)
     if not start < end <= own.shape[1]:

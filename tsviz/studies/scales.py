@@ -51,7 +51,8 @@ class Scales(Result):
 
 
 def _scales_of(values: np.ndarray) -> list[HaarScale]:
-    found, approximations = [], haar_scales(values[None])
+    found = []
+    approximations = haar_scales(values[None])
     for approximation, code in zip(approximations, scale_codes(Collection.single(values))[:, 0], strict=True):
         count = approximation.shape[1]
         times = (np.arange(count) + 0.5) * 2 * approximations[-1].shape[1] / count - 0.5
@@ -71,7 +72,8 @@ def scales(
     progress: Progress = None,
 ) -> Scales:
     """The three factors of SIMscl for one channel of a pair."""
-    chosen, simscl = Pair.of(data, pair, channel), measure_of_kind(measure, SIMscl)
+    chosen = Pair.of(data, pair, channel)
+    simscl = measure_of_kind(measure, SIMscl)
     x, y = chosen.x, chosen.y
     distance = simscl(x, y)
     agreement = similarity(scale_codes(Collection.single(x)), scale_codes(Collection.single(y))).item()

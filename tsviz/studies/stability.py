@@ -9,7 +9,7 @@ from tsviz.clustering.algorithms import distinct_count, split
 from tsviz.clustering.spaces import MIX, Space, kept_apart
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
-from tsviz.errors import InputError, unknown
+from tsviz.errors import InputError, require_known
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
@@ -17,7 +17,10 @@ from tsviz.studies.cluster import Algorithm, agreement
 from tsviz.studies.registry import Measures, Option, Seed, study
 from tsviz.wording import listed
 
-RESAMPLES, KEPT_SHARE, NOISE_DRAWS, SNR = 8, 0.8, 2, 20
+RESAMPLES = 8
+KEPT_SHARE = 0.8
+NOISE_DRAWS = 2
+SNR = 20
 DEFAULT_NAME = MIX.removeprefix("the ").capitalize()
 
 
@@ -44,8 +47,7 @@ class Stability(Result):
         from scipy.optimize import linear_sum_assignment
 
         names = first or next(iter(self.found)), second or list(self.found)[-1]
-        for name in set(names) - self.found.keys():
-            raise unknown("measure", name, self.found)
+        require_known("measure", names, self.found)
         if names[0] == names[1]:
             raise InputError("A measure cannot disagree with itself. Choose two.")
         one, other = (self.found[name].labels for name in names)
@@ -78,7 +80,8 @@ def _steadiness(
         kept_apart(Space(each.collection, measure, report).distances, data.overlaps, data.overlaps)
         for each, report in stages(versions, progress)
     )
-    labels, resampled = split(distances, k, algorithm, seed), []
+    labels = split(distances, k, algorithm, seed)
+    resampled = []
     for draw in range(RESAMPLES):
         kept = stratified_sample(None, len(data), round(KEPT_SHARE * len(data)), seed + 1 + draw)
         among = distances[np.ix_(kept, kept)]

@@ -31,7 +31,8 @@ class Summaries(Result):
         return squares / (squares.sum() or 1)
 
     def rows(self) -> list[Row]:
-        names, (x, y) = np.array(self.measure.feature_names()), self.features
+        names = np.array(self.measure.feature_names())
+        x, y = self.features
         return rows_of({"feature": names, "x": x, "y": y, "share of the squared distance": self.shares})
 
     def sentence(self) -> str:

@@ -99,7 +99,8 @@ def tune(
     `grid` is values by parameter, a list of parameters to sweep, a named grid such as "paper", or None for the
     measure's own. What `measure` spells out stays as it is, unless the grid names it.
     """
-    datasets, measure = [as_dataset(each) for each in data], as_tunable(measure)
+    datasets = [as_dataset(each) for each in data]
+    measure = as_tunable(measure)
     if not datasets:
         raise InputError("No dataset is chosen. Choose at least one.")
     trainings = [Training.of(each, "Tuning") for each in datasets]

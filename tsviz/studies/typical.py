@@ -40,7 +40,8 @@ class ClassShapes(Result):
     shapes: list[np.ndarray]  # for each class, (channels, points)
 
     def rows(self) -> list[Row]:
-        names, sizes = self.data.classes or ["all series"], np.bincount(self.data.codes).tolist()
+        names = self.data.classes or ["all series"]
+        sizes = np.bincount(self.data.codes).tolist()
         return [
             {"class": name, "series": size, "points": shape.shape[1], "lowest": shape.min(), "highest": shape.max()}
             for name, size, shape in zip(names, sizes, self.shapes, strict=True)

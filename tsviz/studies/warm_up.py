@@ -20,7 +20,8 @@ Step = Callable[[], object]
 _SERIES, _POINTS = 48, 64  # enough for a search to take the route of real data
 _PAUSE_SECONDS = 2  # the first screen is drawn sooner with the interpreter to itself
 _started = threading.Lock()
-_first_screen_known, _first_screen_compiling = threading.Event(), threading.Event()
+_first_screen_known = threading.Event()
+_first_screen_compiling = threading.Event()
 
 
 def _walks() -> Dataset:

@@ -137,7 +137,8 @@ def describe(name: str, run: Run) -> str:
 
 def start(request: Request, methods: str) -> None:
     """A callback. The run is pinned in the address, so it stays in sight whatever the controls do next."""
-    name, details = name_of(request), [f"{methods} on {counted(len(request.sources), 'dataset')}"]
+    name = name_of(request)
+    details = [f"{methods} on {counted(len(request.sources), 'dataset')}"]
     details += [step for step, _ in request.steps]
     if (resamples := request.arguments["resamples"]) > 1:
         details.append(counted(resamples, "resample"))

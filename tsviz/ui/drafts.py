@@ -1,5 +1,6 @@
 """A picture at once: a long study is first shown on less of its input, and refined while the user looks.
 
+A *draft* is the study on a sample, on shorter series, with one repeat or with only some of its methods.
 Each run of the page draws the newest draft, computes the next, and runs the page again.
 """
 
@@ -20,7 +21,8 @@ from tsviz.wording import listed
 
 AT_ONCE_SECONDS = 0.7
 _GROWTH = 3  # work goes with the square of the sample, so all the samples add an eighth to it
-_FEWEST_SERIES, _FEWEST_POINTS = 24, 24
+_FEWEST_SERIES = 24
+_FEWEST_POINTS = 24
 _PATIENCE_WITH_A_PICTURE = 10  # times the patience without one
 _METHOD_LISTS = "measures", "methods"
 
@@ -82,21 +84,22 @@ class Work(Generic[Outcome]):
         if self.seconds(Draft()) <= AT_ONCE_SECONDS and not warm_up.first_screen_is_compiling():
             return []
         once = {"repeats": 1} if self.arguments.get("repeats", 1) > 1 else {}
-        drafts, size = [Draft(changes=once)], int(min(len(study_runner.largest(self.data)), self.most_series))
+        drafts = [Draft(changes=once)]
+        size = int(min(len(study_runner.largest(self.data)), self.most_series))
         while size > _FEWEST_SERIES and self.seconds(drafts[0]) > AT_ONCE_SECONDS:
             size = max(_FEWEST_SERIES, size // _GROWTH)
             drafts.insert(0, Draft(size, changes=once))
-        length, excess = (
-            study_runner.largest(self.data).collection.lengths.mean(),
-            self.seconds(drafts[0]) / AT_ONCE_SECONDS,
-        )
+        length = study_runner.largest(self.data).collection.lengths.mean()
+        excess = self.seconds(drafts[0]) / AT_ONCE_SECONDS
         if excess > _GROWTH**2 and (shorter := max(_FEWEST_POINTS, int(length / math.sqrt(excess)))) < length:
             drafts.insert(0, Draft(drafts[0].size, shorter, once))
         return [each for each in (*self._one_by_one(drafts[0]), *drafts) if each != Draft()]
 
     def _one_by_one(self, draft: Draft) -> Iterator[Draft]:
         """Cheapest first, but each in its place."""
-        methods, name, (data, arguments) = self._methods, self._methods_name, self.inputs(draft)
+        methods = self._methods
+        name = self._methods_name
+        data, arguments = self.inputs(draft)
         order = sorted(range(len(methods)), key=lambda k: self.estimate(data, {**arguments, name: [methods[k]]}))
         for count in range(1, len(methods)):
             changes = {**draft.changes, name: [methods[k] for k in sorted(order[:count])]}
@@ -132,8 +135,10 @@ def refined(
     `meanwhile` draws something before the first draft.
     """
     # The bar has its place even when there is none, or the picture would move and the old one be written over.
-    bar, key = st.empty(), study_runner.key_of(work.study, work.data, work.arguments)
-    on_screen, under_way = shelves.recent("on screen", 1), shelves.recent("drafts", 1)
+    bar = st.empty()
+    key = study_runner.key_of(work.study, work.data, work.arguments)
+    on_screen = shelves.recent("on screen", 1)
+    under_way = shelves.recent("drafts", 1)
     if (run := study_runner.kept().get(key)) is None:
         if key not in under_way:
             old_will_do = work.seconds_after(on_screen.get(state.stay())) <= study_runner.PATIENCE_SECONDS

@@ -47,7 +47,8 @@ def shown_by(figure_sliders: list[Live]) -> dict[str, tuple[str, str]]:
 
 def _corners(points: np.ndarray) -> np.ndarray:
     """Without the points that a straight line passes through anyway."""
-    steps, kept = np.diff(points, axis=0), np.ones(len(points), bool)
+    steps = np.diff(points, axis=0)
+    kept = np.ones(len(points), bool)
     kept[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
     return points[kept]
 
@@ -94,7 +95,8 @@ class _Encoder:
         return self._numbers[key]
 
     def frame(self, sheet: Sheet, caption: str | None) -> dict[str, Any]:
-        panels, meta = [], sheet.meta
+        panels = []
+        meta = sheet.meta
         for panel in sheet.panels:
             heading, rest = title_lines(panel.title, meta, browser.width())
             own = [trace for trace in sheet.traces if trace["xaxis"] == f"x{panel.suffix}"]
@@ -110,7 +112,8 @@ class _Encoder:
 
 
 def _frames(live: Live) -> dict[str, Any]:
-    encoder, frames = _Encoder(), {}
+    encoder = _Encoder()
+    frames = {}
     for stop, label in zip(live.slider.stops, live.slider.labels, strict=True):
         st.session_state.get("view")  # any use of the session lets Streamlit stop a run that has gone stale
         try:

@@ -40,7 +40,9 @@ def export_menu(drawn: go.Figure, recipe: Recipe | None, name: str) -> None:
     if not menu.open:
         return
     with menu:
-        segments, columns, dpi = partial(_remembered, st.segmented_control, required=True), 2, 300
+        segments = partial(_remembered, st.segmented_control, required=True)
+        columns = 2
+        dpi = 300
         kind = segments("Format", name, "pdf", options=FIGURE_FORMATS, format_func=str.upper)
         if kind != "csv":
             columns = segments("Width", name, columns, options=list(WIDTHS), format_func=_width_in_words)

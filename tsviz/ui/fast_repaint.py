@@ -27,7 +27,8 @@ def heatmap_png(trace: dict[str, Any], upwards: bool, least_side: int = 400) -> 
             for channel in np.transpose([rgba(each) for each in colours])
         ]
     )
-    image, file = Image.fromarray(np.nan_to_num(1.5 + levels * 62).astype(np.uint8)), io.BytesIO()
+    image = Image.fromarray(np.nan_to_num(1.5 + levels * 62).astype(np.uint8))
+    file = io.BytesIO()
     clear_for_nan = bytes(4)
     image.putpalette(clear_for_nan + (palette * 255).round().astype(np.uint8).tobytes(), "RGBA")
     enlarge = max(1, least_side // max(image.size))
@@ -42,12 +43,14 @@ def for_screen(figure: go.Figure, width: int, **changes: Any) -> go.Figure:
 
     Large heatmaps become palette PNGs, which are a tenth of the size and of the time.
     """
-    layout, traces = placed(figure.layout.to_plotly_json(), width) | changes, []
+    layout = placed(figure.layout.to_plotly_json(), width) | changes
+    traces = []
     for trace in (each.to_plotly_json() for each in figure.data):
         if trace["type"] != "heatmap" or np.size(trace["z"]) <= _MOST_CELLS:
             traces.append(trace)
             continue
-        (left, right), (low, high) = heat_extent(trace["x"]), heat_extent(trace["y"])
+        left, right = heat_extent(trace["x"])
+        low, high = heat_extent(trace["y"])
         start, end = layout[f"yaxis{trace['yaxis'][1:]}"]["range"]
         place = {
             "xref": trace["xaxis"],

@@ -32,7 +32,8 @@ def file_drop(label: str, name: str, keep: Callable[[Shelf, list[HeldFile]], obj
     key = f"drop-{name}-{drops.get(name, 0)}"
 
     def dropped() -> None:
-        uploads, shelf = _uploads(key), shelves.mine(create=True)
+        uploads = _uploads(key)
+        shelf = shelves.mine(create=True)
         files = [HeldFile(file.name, file.getvalue()) for file in uploads]
         if shelf.file_bytes() + sum(file.size for file in files) > shelves.MOST_FILE_BYTES:
             st.session_state["too much for"] = name

@@ -17,7 +17,8 @@ from tsviz.ui import browser, outputs, reading_controls, shelves, text
 from tsviz.ui.shelves import OwnData
 from tsviz.wording import counted
 
-_SERIES_DRAWN, _ANSWERS_A_ROW = 8, 3
+_SERIES_DRAWN = 8
+_ANSWERS_A_ROW = 3
 
 
 def _sketch(data: Dataset, height: int, most_channels: int, legend: bool) -> go.Figure:
@@ -26,7 +27,8 @@ def _sketch(data: Dataset, height: int, most_channels: int, legend: bool) -> go.
     sheet = Sheet("The series as read", (height // len(channels),))
     drawn = np.unique(np.linspace(0, len(data) - 1, _SERIES_DRAWN).astype(int))
     colours = data.codes[drawn] if data.classes else np.arange(len(drawn))
-    shortest, longest = data.collection.lengths.min(), data.collection.lengths.max()
+    shortest = data.collection.lengths.min()
+    longest = data.collection.lengths.max()
     points = counted(int(longest), "point") if shortest == longest else f"{shortest:,} to {longest:,} points"
     title = f"{len(drawn)} of {len(data):,} series, {points}"
     for channel, name in enumerate(channels):
@@ -41,7 +43,8 @@ def _sketch(data: Dataset, height: int, most_channels: int, legend: bool) -> go.
 
 def _answer_sketch(own: OwnData, answer: Answer) -> go.Figure | InputError:
     """Only the figure is kept, not each answer's dataset."""
-    recent, options = shelves.recent("answers", 12), own.options | answer.options
+    recent = shelves.recent("answers", 12)
+    options = own.options | answer.options
     if (key := (tuple(own.files), repr(options))) not in recent:
         outcome = own.read_with(options)
         recent[key] = (

@@ -36,7 +36,8 @@ def _under_noise(choices: Choices, pair: Pair) -> Callable[[float], Comparison]:
 
     def compare(snr: float) -> Comparison:
         series, judges = (noise(snr) for noise in noises())
-        noisy, scale = Pair(clean.subset(np.array(pair.indices), series), (0, 1), pair.channel), Scale.of_all(judges)
+        noisy = Pair(clean.subset(np.array(pair.indices), series), (0, 1), pair.channel)
+        scale = Scale.of_all(judges)
         named = labelled([measure.at(scale) for measure in choices.typed.values()])
         return Comparison(noisy, named, {name: noisy.align(measure, _RESOLUTION) for name, measure in named.items()})
 
@@ -57,7 +58,8 @@ def followed_sliders(choices: Choices, result: Comparison, point: int | None) ->
     def with_setting(slot: str, name: str, value: Any) -> Comparison:
         return result.with_measures(choices.with_setting(slot, name, value), _RESOLUTION)
 
-    followed, shown = [], (result.pair.indices, result.pair.channel, point)
+    followed = []
+    shown = (result.pair.indices, result.pair.channel, point)
     for (slot, name), slider in choices.sliders.items():
         if (slot, name) == SNR:
             basis: Any = choices.clean.provenance(), choices.seed, choices.scaled
@@ -66,6 +68,7 @@ def followed_sliders(choices: Choices, result: Comparison, point: int | None) ->
             settings = {
                 key: each.settings | ({name: None} if key == slot else {}) for key, each in choices.slots.items()
             }
-            basis, compare = (choices.data.provenance(), settings), partial(with_setting, slot, name)
+            basis = (choices.data.provenance(), settings)
+            compare = partial(with_setting, slot, name)
         followed.append(Live(slider, (basis, shown), partial(draw, compare)))
     return followed

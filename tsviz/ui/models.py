@@ -31,7 +31,8 @@ def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple
     data = data_to_fit(choices)
     classifier = classifiers.as_classifier(method)
     classifier = classifier.with_neighbours(k) or classifier
-    recent, key = shelves.recent("models", 1), (data, classifier.spec, both, plugins.loaded_sources())
+    recent = shelves.recent("models", 1)
+    key = (data, classifier.spec, both, plugins.loaded_sources())
     if key not in recent:
         study_runner.ask_first("fit", seconds_to_classify(data, [classifier]), data, shorten=True)
         with study_runner.progress_bar("Fitting. Changing any control stops this.") as progress:

@@ -44,7 +44,8 @@ def figure(
     page sends frames for, and `layout` holds Plotly's settings for the pointer. A draft says what it leaves out, and
     has no export.
     """
-    drawn, recipe = draw(run.result, **options), run.recipe and run.recipe.drawn_as(draw, options)
+    drawn = draw(run.result, **options)
+    recipe = run.recipe and run.recipe.drawn_as(draw, options)
     if run.provisional:
         with _heading(run.provisional, draw.__name__):
             st.button("Export", disabled=True, help="Once the figure is final", key=f"no export.{draw.__name__}")

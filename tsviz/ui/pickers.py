@@ -50,10 +50,12 @@ def _draw_pair(data: Dataset) -> None:
 
 
 def pair(choices: Choices, measure: Measure | None = None) -> tuple[int, int]:
-    data, measure = choices.data, measure or choices.measures[-1]
+    data = choices.data
+    measure = measure or choices.measures[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first, second = default_pair(data)
-        x, y = series(data, "x", first, "y"), series(data, "y", second, "x")
+        x = series(data, "x", first, "y")
+        y = series(data, "y", second, "x")
         st.button("Random pair", on_click=_draw_pair, args=(data,))
         nearest = st.button(
             "Nearest to x", help=text.literal(f"Make y the nearest neighbour of x under {label(measure)}")

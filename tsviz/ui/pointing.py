@@ -21,7 +21,9 @@ def _suffixes(count: int) -> list[str]:
 def follow_matches(sheets: Mapping[str, Sheet], length: int, on_click: Callable[[int, str], object]) -> None:
     """Pointing at a place in x marks it in all panels. A click gives the point and that panel's measure."""
     step = -(-length // SCREEN_POINTS)
-    points, tracks, texts = np.arange(0, length, step), [], []
+    points = np.arange(0, length, step)
+    tracks = []
+    texts = []
     for figure, sheet in sheets.items():
         for panel in sheet.panels:
             for row, track in enumerate(panel.tracks):

@@ -14,7 +14,9 @@ from tsviz.errors import InputError
 from tsviz.ui import browser, sidebar, sources, state, text
 from tsviz.ui.shelves import OwnData
 
-_COLUMN_PIXELS, _CONTROL_PIXELS, _ROWS_SHOWN = 100, 155, 8
+_COLUMN_PIXELS = 100
+_CONTROL_PIXELS = 155
+_ROWS_SHOWN = 8
 _AUTOMATIC = "Automatic"
 _RENAMING_COLUMNS = "header", "separator", "sheet"
 _SPLIT_DEFAULTS = {"test_size": 0.3, "seed": 0}
@@ -73,8 +75,10 @@ def _column(preview: Preview, column: int) -> None:
 
 def roles(preview: Preview, share: float) -> None:
     """The table's first rows, in this share of the page. Of a wide table, some columns and always the last."""
-    total, fitting = len(preview.names), max(3, int(browser.width() * share) // _COLUMN_PIXELS)
-    shown, table = list(range(total)), st.container(horizontal=True, wrap=False, gap="xsmall", key="roles")
+    total = len(preview.names)
+    fitting = max(3, int(browser.width() * share) // _COLUMN_PIXELS)
+    shown = list(range(total))
+    table = st.container(horizontal=True, wrap=False, gap="xsmall", key="roles")
     if total > fitting:
         with st.container(horizontal=True, vertical_alignment="center"):
             first = state.read_number("first-column", 1, 1, total - 1)
@@ -107,7 +111,8 @@ def _as_list(value: Any) -> list[str]:
 
 
 def _option(option: dataclasses.Field[Any], stated: Any, found: Any) -> None:
-    values, choices = _as_list(stated), option.metadata["choices"]
+    values = _as_list(stated)
+    choices = option.metadata["choices"]
     several = option.metadata["several"]
     way_back = [_AUTOMATIC] if values and not several else []
     widget: Any = st.multiselect if several else st.selectbox
@@ -127,13 +132,15 @@ def _option(option: dataclasses.Field[Any], stated: Any, found: Any) -> None:
 
 
 def _split_option(own: OwnData, label: str, name: str, **limits: Any) -> None:
-    value, changed = own.options.get(name, _SPLIT_DEFAULTS[name]), partial(_change_one, name)
+    value = own.options.get(name, _SPLIT_DEFAULTS[name])
+    changed = partial(_change_one, name)
     state.widget_for(st.number_input, label, f"read {name}", value, changed, width=_CONTROL_PIXELS, **limits)
 
 
 def options(own: OwnData, outcome: Dataset | InputError) -> None:
     found = outcome.facts | outcome.origin if isinstance(outcome, Dataset) else {}
-    found, offered = found | (outcome.preview.options if outcome.preview else {}), _offered(own, outcome)
+    found = found | (outcome.preview.options if outcome.preview else {})
+    offered = _offered(own, outcome)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option in dataclasses.fields(Reading):
             if option.name in offered:

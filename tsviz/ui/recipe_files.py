@@ -20,7 +20,8 @@ class FilesNeeded(InputError):
 
 
 def _keep_recipe(shelf: Shelf, files: list[HeldFile]) -> None:
-    shelf.recipe, shelf.recipe_data = files[0], []
+    shelf.recipe = files[0]
+    shelf.recipe_data = []
 
 
 def _keep_data(shelf: Shelf, files: list[HeldFile]) -> None:
@@ -29,7 +30,8 @@ def _keep_data(shelf: Shelf, files: list[HeldFile]) -> None:
 
 def _remove_recipe() -> None:
     shelf = shelves.mine()
-    shelf.recipe, shelf.recipe_data = None, []
+    shelf.recipe = None
+    shelf.recipe_data = []
 
 
 def _remove_data(name: str) -> None:
@@ -66,8 +68,10 @@ def dataset_for(options: dict[str, Any]) -> Dataset:
     source = options.pop("source")
     if not options and source in archive.names():
         return sources.named(source)
-    train, test = _file_names(source), _file_names(options.pop("test", None))
-    at_hand, given = _at_hand(), shelves.mine().recipe_data
+    train = _file_names(source)
+    test = _file_names(options.pop("test", None))
+    at_hand = _at_hand()
+    given = shelves.mine().recipe_data
     missing = [name for name in train + test if name not in at_hand]
     if train and not missing:
         return load([at_hand[name] for name in train], [at_hand[name] for name in test] or None, **options)

@@ -32,7 +32,8 @@ def selected(data: Dataset) -> list[int]:
 
 def select(data: Dataset, series: np.ndarray, add: bool) -> None:
     """Adding a single series that is already selected takes it away."""
-    before, picked = selected(data) if add else [], series.tolist()
+    before = selected(data) if add else []
+    picked = series.tolist()
     if len(picked) == 1 and picked[0] in before:
         before.remove(picked.pop())
     numbers = data.numbers[list(dict.fromkeys([*before, *picked]))]

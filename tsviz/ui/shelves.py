@@ -23,7 +23,8 @@ _LEAST_BYTES = 1 << 20  # what even an empty shelf counts as, so that their numb
 class HeldFile(io.BytesIO):
     def __init__(self, name: str, content: bytes) -> None:
         super().__init__(content)
-        self.name, self.size = name, len(content)
+        self.name = name
+        self.size = len(content)
 
 
 @dataclass(eq=False)
@@ -49,7 +50,8 @@ class OwnData:
 
     def outcome(self) -> Dataset | InputError:
         edited = [file.stat().st_mtime_ns for file in self.files if isinstance(file, Path) and file.exists()]
-        wanted, read = (list(self.files), edited, dict(self.options)), self._read
+        wanted = (list(self.files), edited, dict(self.options))
+        read = self._read
         if read is None or read[0] != wanted:
             self._read = read = wanted, self.read_with(self.options)
         return read[1]
@@ -103,7 +105,8 @@ def recent(name: str, size: int) -> LRUCache[Any, Any]:
 
 def mine(create: bool = False) -> Shelf:
     """Without `create`, a visitor who has brought nothing gets an empty shelf that is not kept."""
-    secret, tab = visitor.secret(), _tab()
+    secret = visitor.secret()
+    tab = _tab()
     with _lock:
         if secret not in _shelves and not create:
             return Shelf()

@@ -16,7 +16,8 @@ from tsviz.ui.sliders import Slider, slider, window_slider
 
 _DEFAULT_SLOTS = [each.measure.key() for each in PAPER_MEASURES]
 SNR = "", "snr"
-_SNR_LIMITS, _SNR_STOPS = DISTORTIONS["noise"].valid, [float(level) for level in range(-10, 51)]
+_SNR_LIMITS = DISTORTIONS["noise"].valid
+_SNR_STOPS = [float(level) for level in range(-10, 51)]
 _CUT_HELP = "A number of points, a unit of the calendar (1h, 1D, 1W, 1Y), peaks, or a column of labels"
 _USUAL_LENGTH = 100  # for the sliders' stops while there is no data
 _OF_ONE_DATASET = (
@@ -102,7 +103,7 @@ class Choices:
 
 def slot_name(slot: str) -> str:
     key, _, copy = slot.partition("-")
-    return available()[key].name + f" ({copy})" * bool(copy)
+    return available()[key].name + (f" ({copy})" if copy else "")
 
 
 def _all_slots() -> list[str]:
@@ -153,7 +154,8 @@ def _typed_settings(slot: str, scale: Scale) -> dict[str, Any]:
 def _parameter_control(
     slot: str, name: str, parameter: Parameter, value: Any, stops: list[Any], data: Dataset | None
 ) -> Slider | None:
-    title, key = f"{name} ({parameter.symbol})" if parameter.symbol else name, f"{slot}.{name}"
+    title = f"{name} ({parameter.symbol})" if parameter.symbol else name
+    key = f"{slot}.{name}"
     if parameter.choices:
         state.control(st.selectbox, title, key, value, options=parameter.choices, help=parameter.help)
         return None
@@ -166,7 +168,8 @@ def _parameter_control(
 def _measures(
     scale: Scale, data: Dataset | None, sliders: dict[tuple[str, str], Slider]
 ) -> dict[str, Measure] | InputError:
-    chosen, length = _chosen_slots(), int(data.collection.lengths.max()) if data else _USUAL_LENGTH
+    chosen = _chosen_slots()
+    length = int(data.collection.lengths.max()) if data else _USUAL_LENGTH
     offered = [
         slot
         for slot, before in zip(_all_slots(), ["", *_all_slots()], strict=False)
@@ -196,7 +199,8 @@ def _measures(
 
 
 def _dataset(notice: Any, example: str) -> Dataset | InputError:
-    names, name = sources.names(), sources.chosen_name(example)
+    names = sources.names()
+    name = sources.chosen_name(example)
     if name not in names:
         st.toast("That link names no known dataset.")
         state.forget("data".__eq__)
@@ -213,11 +217,13 @@ def _dataset(notice: Any, example: str) -> Dataset | InputError:
 def draw(notice: Any, view: str, offer_noise: bool, example: str) -> Choices:
     with st.sidebar:
         st.subheader("tsviz", anchor=False)
-        loaded, channel = _dataset(notice, example), 0
+        loaded = _dataset(notice, example)
+        channel = 0
         with st.container(horizontal=True):
             normalise = state.toggle("Z-normalise", "normalise")
             noisy = offer_noise and state.toggle("Add noise", "noisy")
-        snr, sliders = state.read_number("snr", 20.0, *map(float, _SNR_LIMITS)) if noisy else None, {}
+        snr = state.read_number("snr", 20.0, *map(float, _SNR_LIMITS)) if noisy else None
+        sliders = {}
         if snr is not None:
             hint = "Signal-to-noise ratio: lower is noisier"
             sliders[SNR] = slider("SNR (dB)", "snr", snr, _SNR_STOPS, _SNR_LIMITS, help=hint)

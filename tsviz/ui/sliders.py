@@ -45,7 +45,8 @@ def slider(
     help: str | None = None,
 ) -> Slider:
     """Any value within `limits` can be typed, and then becomes a stop. A `range` of stops may be of any length."""
-    key, whole = "slider-" + "".join(each if each.isalnum() else "-" for each in name), isinstance(value, int)
+    key = "slider-" + "".join(each if each.isalnum() else "-" for each in name)
+    whole = isinstance(value, int)
     with st.container(key=key):
         if isinstance(stops, range):
             state.control(

@@ -19,7 +19,9 @@ from tsviz.measures import Scale
 from tsviz.ui import shelves, state
 from tsviz.ui.shelves import OwnData
 
-UPLOAD, OPENED, DERIVED = "~upload", "~opened", "~derived"
+UPLOAD = "~upload"
+OPENED = "~opened"
+DERIVED = "~derived"
 USUAL_EXAMPLE = "GunPoint"
 _OWN_NAME = re.compile(f"({UPLOAD}|{DERIVED})(-[0-9a-f]{{8}})?|{OPENED}")
 _UPLOAD_GONE = (

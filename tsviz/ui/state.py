@@ -95,7 +95,8 @@ def widget_for(
     choices = [options.get("format_func", str)(each) for each in options.get("options", ())]
     looks = st.session_state["page"], label, choices, options.get("min_value"), options.get("max_value")
     if looks != looks_before or st.session_state.get(f"control.{name}.{generation}", ...) != value:
-        generation, first_value = generation + 1, value
+        generation = generation + 1
+        first_value = value
         known[name] = generation, looks, first_value
     key = f"control.{name}.{generation}"
 

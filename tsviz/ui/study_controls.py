@@ -12,13 +12,15 @@ _LARGEST_NUMBER = 1000
 
 def option(study: Callable[..., Any], name: str, most: int = _LARGEST_NUMBER) -> Any:
     """`most` narrows a number to what the data allows."""
-    (kind, declared), default = REGISTRY[study.__name__].options[name], defaults_of(study)[name]
+    kind, declared = REGISTRY[study.__name__].options[name]
+    default = defaults_of(study)[name]
     shown = declared.label, declared.address or name.replace("_", "-")
     hint = declared.help or None
     if kind is bool:
         return state.toggle(*shown, default, help=hint)
     if declared.choices:
-        choices, titles = list(declared.choices), declared.choices.get
+        choices = list(declared.choices)
+        titles = declared.choices.get
         if len(choices) <= _MOST_SEGMENTS:
             return state.segments(*shown, choices, default, format_func=titles, help=hint)
         return state.select(*shown, choices, default, format_func=titles, help=hint, width=180)

@@ -36,7 +36,8 @@ def progress_bar(title: str, place: Any = None) -> Iterator[Progress]:
 
     A `place` that is given keeps the bar, for its owner to empty.
     """
-    bar, due = place or st.empty(), time.monotonic() + 0.25
+    bar = place or st.empty()
+    due = time.monotonic() + 0.25
 
     def update(share: float) -> None:
         nonlocal due
@@ -107,7 +108,8 @@ def _duration(seconds: float) -> str:
 
 def ask_first(what: str, seconds: float, sources: Any, shorten: bool = False, place: Any = st) -> None:
     """Ends the page with a question, unless the visitor has agreed to this much work."""
-    allowed, data = st.session_state.setdefault("allowed", {}), largest(sources)
+    allowed = st.session_state.setdefault("allowed", {})
+    data = largest(sources)
     if seconds <= allowed.get((what, data.name), PATIENCE_SECONDS):
         return
     share = math.sqrt(PATIENCE_SECONDS / 3 / seconds)

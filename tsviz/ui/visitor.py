@@ -7,7 +7,9 @@ import streamlit as st
 
 from tsviz.ui import browser
 
-_COOKIE, _PATTERN, _LIFETIME_SECONDS = "tsviz_visitor", "[0-9a-f]{64}", 30 * 86400
+_COOKIE = "tsviz_visitor"
+_PATTERN = "[0-9a-f]{64}"
+_LIFETIME_SECONDS = 30 * 86400
 
 
 def _adopt(offered: object) -> None:

@@ -33,7 +33,8 @@ def _unquoted(token: str) -> str:
 
 
 def _attributes(tags: list[str]) -> list[_Attribute]:
-    attributes, nested = [], False
+    attributes = []
+    nested = False
     for words in ([_unquoted(token) for token in _tokens(tag)] for tag in tags):
         if nested:
             nested = not words or words[0].lower() != "@end"
@@ -67,7 +68,8 @@ def read_arff(text: str, reading: Reading) -> Raw:
     require_within("values", len(lines) * len(attributes))
     names = [each.name for each in attributes]
     keys = [name for name in names if name.lower() in ("id", "index")]
-    ids, skipped = [attribute_at(names, name) for name in reading.id or keys if name != NONE], set()
+    ids = [attribute_at(names, name) for name in reading.id or keys if name != NONE]
+    skipped = set()
     for first, _, last in (each.partition(RANGE) for each in reading.skip or () if each != NONE):
         skipped |= {*range(attribute_at(names, first), attribute_at(names, last or first) + 1)}
     group = attribute_at(names, reading.group) if reading.group and reading.group != NONE else None

@@ -3,6 +3,7 @@
 import io
 import math
 import zlib
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from tsviz.data.limits import require_within
 from tsviz.data.readers.sources import open_zip, readable
 from tsviz.errors import InputError
+from tsviz.worker import call_in_worker
 
 
 def numpy_arrays(content: bytes) -> dict[str, np.ndarray]:
@@ -34,7 +36,6 @@ def _npy(stream: IO[bytes]) -> np.ndarray:
 
 
 def matlab_arrays(content: bytes) -> dict[str, np.ndarray]:
-    from joblib.externals.loky import ProcessPoolExecutor
     from scipy.io import matlab
 
     with readable("a MATLAB file"):
@@ -43,13 +44,13 @@ def matlab_arrays(content: bytes) -> dict[str, np.ndarray]:
             raise InputError("It is in MATLAB's format 7.3, which is not read. Save it with save(name, '-v7').")
         size = 0
         for _, variable in matlab.varmats_from_mat(io.BytesIO(content)) if version else ():
-            inflater, element = zlib.decompressobj(), variable.getvalue()[128:]
+            inflater = zlib.decompressobj()
+            element = variable.getvalue()[128:]
             for start in range(8, len(element), 4096) if 15 in element[:4] else ():  # type 15 is compressed
                 require_within(
                     "bytes when unpacked", size := size + len(inflater.decompress(element[start : start + 4096]))
                 )
-        with ProcessPoolExecutor(1) as worker:  # on damaged bytes, scipy's reader can end its process
-            return _flat(worker.submit(matlab.loadmat, io.BytesIO(content), simplify_cells=True).result())
+        return _flat(call_in_worker(partial(matlab.loadmat, io.BytesIO(content), simplify_cells=True)))
 
 
 def _flat(variables: dict[str, Any], prefix: str = "") -> dict[str, np.ndarray]:

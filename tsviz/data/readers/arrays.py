@@ -102,7 +102,8 @@ def _part(arrays: dict[str, np.ndarray], side: str, reading: Reading, one_series
     bare = {name: name.lower().rpartition(".")[2].replace(side, "").strip("_") for name in arrays}
     named = [name for name in arrays if name == reading.label or bare[name] in wanted] if len(arrays) > 1 else []
     block = reading.sheet or _series_name({name: each for name, each in arrays.items() if name not in named})
-    array, stated = arrays[block], _time_axis(reading) is not None
+    array = arrays[block]
+    stated = _time_axis(reading) is not None
     if one_series and array.ndim == 2:  # here the longer axis is time, as in the tables of such a folder
         return _unpacked([array if stated or len(array) <= array.shape[1] else array.T], reading)
     others = {name: each for name, each in arrays.items() if name != block}

@@ -146,11 +146,13 @@ def _pair(files: list[File]) -> tuple[File, File] | None:
 def _file_a_series(files: list[File], reading: Reading) -> Raw:
     """Folders name the classes, and may sit inside or around folders named train and test."""
     require_within("series", len(files))
-    table, labels = companions.label_table(files), None
+    table = companions.label_table(files)
+    labels = None
     files = [file for file in files if file is not table]
     if table and reading.label != NONE:
         with _naming(str(table.path)):
-            labels, reading = companions.classes_of(files, table, reading), dataclasses.replace(reading, label=None)
+            labels = companions.classes_of(files, table, reading)
+            reading = dataclasses.replace(reading, label=None)
     folders = [[part for part in file.path.parent.parts if not _SPLIT.fullmatch(part)] for file in files]
     depth = max(map(len, folders))
     loose = [str(file.path) for file, parts in zip(files, folders, strict=True) if len(parts) < depth]

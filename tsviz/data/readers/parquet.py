@@ -17,7 +17,8 @@ def parquet_as_frame(content: bytes) -> pd.DataFrame:
         require_within("values", file.metadata.num_rows * file.metadata.num_columns)
         # Counted by reading, since Arrow aborts the process if asked for a damaged column's metadata.
         # This pass keeps nothing, so a file past the limit is refused before it fills memory.
-        lists, size = [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)], 0
+        lists = [each.name for each in file.schema_arrow if pa.types.is_nested(each.type)]
+        size = 0
         for batch in file.iter_batches(256 if lists else 16_384):
             require_within("bytes when unpacked", size := size + batch.nbytes)
         table = file.read()

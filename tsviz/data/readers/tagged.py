@@ -114,7 +114,8 @@ def read_tsf(text: str, reading: Reading) -> Raw:
 def _tsf_times(start: str, frequency: str, count: int) -> Times:
     """`start` is written as 2024-01-31 23-59-00."""
     day, _, clock = start.partition(" ")
-    first, (size, unit) = np.datetime64(f"{day}T{clock.replace('-', ':') or '00'}", "s"), _TSF_STEPS[frequency]
+    first = np.datetime64(f"{day}T{clock.replace('-', ':') or '00'}", "s")
+    size, unit = _TSF_STEPS[frequency]
     whole_units = first.astype(f"datetime64[{unit}]")
     moments = (whole_units + size * np.arange(count)).astype("datetime64[s]") + (first - whole_units)
     return Times(moments.astype(float), np.zeros(1, np.intp), "date")
@@ -127,7 +128,8 @@ def read_ts(text: str, reading: Reading) -> Raw:
     counts = {
         tag: int(words[0]) for tag, words in header.items() if words and re.fullmatch(r"[1-9][0-9]{0,9}", words[0])
     }
-    labelled, declared = bool(flags & {"@classlabel", "@targetlabel"}), header.get("@classlabel", [])[1:]
+    labelled = bool(flags & {"@classlabel", "@targetlabel"})
+    declared = header.get("@classlabel", [])[1:]
     if not (labelled or "@classlabel" in header or "@targetlabel" in header) and ":" in next(iter(lines.values()), ""):
         raise InputError("Its last field could be a class or a channel. Add '@classLabel true' or 'false' above @data.")
     channels = 1 if "@univariate" in flags else counts.get("@dimensions", counts.get("@dimension"))
@@ -153,7 +155,8 @@ def read_ts(text: str, reading: Reading) -> Raw:
             )
     classes = "@classlabel" in flags and reading.label != NONE
     raw = raw_of(lines, series, labels if classes else None, declared, layout=".ts", label="last" if classes else NONE)
-    length, lengths = counts.get("@serieslength", raw.series.lengths[0]), raw.series.lengths
+    length = counts.get("@serieslength", raw.series.lengths[0])
+    lengths = raw.series.lengths
     if "@equallength" in flags and len(odd := np.flatnonzero(lengths != length)):
         notes.append(f"{raw.place(odd[0])} has length {lengths[odd[0]]}, but by its header all should have {length}.")
     raw.times = Times.joined(clocks) if clocks else None

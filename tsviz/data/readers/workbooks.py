@@ -21,7 +21,9 @@ def sheet_as_text(content: bytes, wanted: str | None) -> str:
         # Programs that write formulas but cannot calculate them set this, and store 0 or nothing.
         uncalculated = b'fullCalcOnLoad="1"' in open_zip(content).read("xl/workbook.xml")
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheet, rows, cells = _chosen({each.title: each for each in book.worksheets}, wanted), [], 0
+        sheet = _chosen({each.title: each for each in book.worksheets}, wanted)
+        rows = []
+        cells = 0
         for row in sheet.values:
             require_within("values", cells := cells + max(1, len(row)))
             rows.append(list(row))

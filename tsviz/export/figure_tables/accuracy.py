@@ -25,11 +25,13 @@ def standings(result: Leaderboard, **_: Any) -> Iterator[Block]:
 
 
 def confusion(result: Leaderboard, method: str | None, **_: Any) -> Iterator[Block]:
-    name, data = method or result.ranking[0], result.data
+    name = method or result.ranking[0]
+    data = result.data
     classes = np.array(data.classes)
     cell_of_each = data.codes[data.test] * len(classes) + result.result(name).predicted
     if len(classes) <= _MOST_CLASSES_WITH_EMPTY_CELLS:
-        cells, counts = np.arange(len(classes) ** 2), np.bincount(cell_of_each, minlength=len(classes) ** 2)
+        cells = np.arange(len(classes) ** 2)
+        counts = np.bincount(cell_of_each, minlength=len(classes) ** 2)
     else:
         cells, counts = np.unique(cell_of_each, return_counts=True)
     truth, predicted = np.divmod(cells, len(classes))
@@ -58,7 +60,8 @@ def tuning(result: Tuning, **_: Any) -> Iterator[Block]:
 
 def critical_difference(result: Benchmark, test: str | None, **_: Any) -> Iterator[Block]:
     """Each method against each other one, since the bars are statements about pairs."""
-    ranks, test = result.ranks(), test or result.post_hoc
+    ranks = result.ranks()
+    test = test or result.post_hoc
     ours, theirs = np.array(list(itertools.permutations(ranks.order, 2))).T
     columns = columns_of([ranks.versus(a, b) for a, b in zip(ours, theirs, strict=True)])
     if test == "nemenyi":
@@ -92,7 +95,8 @@ def scatter(result: Benchmark, method: str | None, **_: Any) -> Iterator[Block]:
 
 
 def timing(result: Benchmark, **_: Any) -> Iterator[Block]:
-    accuracies, times = result.measured(), result.measured("seconds")
+    accuracies = result.measured()
+    times = result.measured("seconds")
     shared = sorted(set.intersection(*map(set, accuracies.values())))
     for method in accuracies:
         accuracy, seconds = ([found[method][dataset] for dataset in shared] for found in (accuracies, times))

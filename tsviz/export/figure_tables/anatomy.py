@@ -103,7 +103,8 @@ def haar(result: Scales, **_: Any) -> Iterator[Block]:
 def envelope(result: Scales, **_: Any) -> Iterator[Block]:
     """Each series against the other's envelope. LB_Keogh is the larger norm of the two sides' excess."""
     length = max(len(result.pair.x), len(result.pair.y))
-    x, y = resample(result.pair.x, length), resample(result.pair.y, length)
+    x = resample(result.pair.x, length)
+    y = resample(result.pair.y, length)
     for side, values, other in ("x", x, y), ("y", y, x):
         low, high = result.measure.envelope(other)
         yield {

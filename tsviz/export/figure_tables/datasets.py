@@ -18,7 +18,8 @@ def balance(result: Overview, **_: Any) -> Iterator[Block]:
 
 
 def series_by_class(result: Overview, **_: Any) -> Iterator[Block]:
-    data, lengths = result.data, result.data.collection.lengths
+    data = result.data
+    lengths = result.data.collection.lengths
     for length, equally_long in itertools.groupby(range(len(data)), lengths.__getitem__):
         positions = np.array(list(equally_long))[:, None]
         yield {
@@ -32,7 +33,8 @@ def series_by_class(result: Overview, **_: Any) -> Iterator[Block]:
 
 
 def damaged_series(result: Curves, level: float | None, channel: int, **_: Any) -> Iterator[Block]:
-    data, index = result.data, int(result.data.test[0])
+    data = result.data
+    index = int(result.data.test[0])
     kind, usual = result.example
     level = usual if level is None else level
     clean = data.collection[index][channel]

@@ -12,7 +12,8 @@ from tsviz.export.figure_tables.columns import columns_of
 
 def votes(result: Explanation, **_: Any) -> Iterator[Block]:
     """The views' pulls add up to the lead, and so do the training series' with the baseline."""
-    training, reasons = result.model.training, result.reasons
+    training = result.model.training
+    reasons = result.reasons
     yield {"part": "class", "class": training.classes.astype(str), "probability": result.probabilities}
     yield {"part": "view", **columns_of(result.rows())}
     yield {

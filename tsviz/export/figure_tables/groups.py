@@ -32,7 +32,8 @@ def group_shapes(result: Clustering, names: Sequence[str], **_: Any) -> Iterator
 
 
 def group_map(result: Clustering, names: Sequence[str]) -> Iterator[Block]:
-    (series, points), placed = result.map, np.full((len(result.data), 2), np.nan)
+    series, points = result.map
+    placed = np.full((len(result.data), 2), np.nan)
     placed[series] = points
     yield columns_of(result.rows(names)) | {"t-SNE 1": placed[:, 0], "t-SNE 2": placed[:, 1]}
 

@@ -20,14 +20,16 @@ def places(result: Recurrences, **_: Any) -> Iterator[Block]:
 def matches(result: Recurrences, measure: str | None, channel: int) -> Iterator[Block]:
     data = result.data
     for rank, each in enumerate(result.of(measure).matches, 1):
-        path, y = each.alignment.of_channel(channel), data.collection[each.recording][channel, each.start : each.end]
+        path = each.alignment.of_channel(channel)
+        y = data.collection[each.recording][channel, each.start : each.end]
         heading = {"rank": rank, "series": data.numbers[each.recording], "start": each.start, "distance": each.distance}
         moments = moment_column(data, each.recording, each.start + path.path[:, 1], "y at")
         yield heading | step_columns(path, result.query[channel], y) | moments
 
 
 def lags(result: Lag) -> Iterator[Block]:
-    pair, points = result.pair, np.arange(len(result.pair.x))
+    pair = result.pair
+    points = np.arange(len(result.pair.x))
     for name, alignment in result.alignments.items():
         yield {
             "measure": name,

@@ -28,7 +28,8 @@ def read_text(text: str, path: PurePosixPath, reading: Reading, one_series: bool
 
     def read(reading: Reading) -> Raw:
         table = of_text(text, reading, archive_file, source)
-        table.class_first, table.archive_file = archive_file or path.suffix in (".tsv", ".txt"), archive_file
+        table.class_first = archive_file or path.suffix in (".tsv", ".txt")
+        table.archive_file = archive_file
         return _read(table, reading, one_series)
 
     return _with_working_answers(read, reading)

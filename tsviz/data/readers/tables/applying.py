@@ -10,25 +10,22 @@ import pandas as pd
 from tsviz.data.limits import require_within
 from tsviz.data.options import Reading
 from tsviz.data.questions import Answer, Question
-from tsviz.data.raw import MOST_LABELS, UNEVEN, Marks, Raw
+from tsviz.data.raw import MOST_LABELS, Marks, Raw
+from tsviz.data.readers.tables.ordering import in_time_order
 from tsviz.data.readers.tables.plans import Plan, changes, class_codes, series_of, unsteady_rows
-from tsviz.data.readers.tables.times import Moments, read_times
+from tsviz.data.readers.tables.times import read_times
 from tsviz.errors import InputError
 from tsviz.series import Collection, offsets_of
 from tsviz.times import Times
-from tsviz.wording import counted, listed
+from tsviz.wording import listed
 
-_REPEATS = {
-    "keep": "Keep all rows, in the file's order",
-    "mean": "Take their mean",
-    "first": "Take the first",
-    "last": "Take the last",
-    "restart": "Start a new series wherever time starts again",
-}
+_MOST_GAP_MARKS = 5  # more different words than this are not offered as marks of gaps
+_COLUMNS_AT_ONCE = 16  # as many as keep the copying within the processor's cache
 
 
 def apply(plan: Plan, reading: Reading) -> Raw:
-    table, notes = plan.table, list(plan.table.notes)
+    table = plan.table
+    notes = list(plan.table.notes)
     if not plan.values:
         raise InputError("No column is left for the values. Check the layout and the columns' roles.")
     raw = {"rows": _rows, "columns": _columns, "long": _long}[plan.layout](plan, reading, notes)
@@ -44,50 +41,48 @@ def apply(plan: Plan, reading: Reading) -> Raw:
         **table.facts,
         **raw.facts,
     }
-    raw.notes, raw.preview, raw.reading = notes, plan.preview(), reading.but(**plan.options())
+    raw.notes = notes
+    raw.preview = plan.preview()
+    raw.reading = reading.but(**plan.options())
     return raw
+
+
+def _word_among_numbers(plan: Plan, columns: list[int], place: int) -> Question:
+    """About the first word in the column at `place`, which is one of the `columns` of values."""
+    table = plan.table
+    column = table.columns[place]
+    codes, texts = column.words
+    row = int(column.parsed_words[1][codes].argmax())
+    unparsed = [table.columns[k] for k in columns if not table.columns[k].is_parsed]
+    words = sorted({word for each in unparsed for word in each.words[1][each.parsed_words[1]]})
+    answers = []
+    if len(words) <= _MOST_GAP_MARKS:
+        answers.append(Answer("Such words mark gaps", {"missing": [*(column.reading.missing or ()), *words]}))
+    if (len(columns) > 1 and plan.layout != "rows") or column.kind != "number":
+        answers.append(Answer("Leave the column out", dataclasses.replace(plan, skip=(*plan.skip, place)).options()))
+    problem = f"{table.row(row)} has {texts[codes[row]][:40]!r} in {table.names[place]}, where a number belongs."
+    return Question(problem, answers)
 
 
 def _values(plan: Plan, columns: list[int], notes: list[str]) -> np.ndarray:
     """(columns, rows). A word where a number belongs is refused, and the marks that were taken for gaps are noted."""
-    table, marks = plan.table, set[str]()
+    table = plan.table
+    marks: set[str] = set()
     for k in columns:
-        if not (column := table.columns[k]).is_parsed:
-            (codes, texts), (numbers, is_word) = column.words, column.parsed_words
-            if is_word.any():
-                row = int(is_word[codes].argmax())
-                words = sorted(
-                    {
-                        word
-                        for each in columns
-                        if not table.columns[each].is_parsed
-                        for word in table.columns[each].words[1][table.columns[each].parsed_words[1]]
-                    }
-                )
-                answers = (
-                    [Answer("Such words mark gaps", {"missing": [*(column.reading.missing or ()), *words]})]
-                    if len(words) <= 5
-                    else []
-                )
-                answers += (
-                    [Answer("Leave the column out", dataclasses.replace(plan, skip=(*plan.skip, k)).options())]
-                    if (len(columns) > 1 and plan.layout != "rows") or column.kind != "number"
-                    else []
-                )
-                raise Question(
-                    f"{table.row(row)} has {texts[codes[row]][:40]!r} in {table.names[k]}, where a number belongs.",
-                    answers,
-                )
-            marks.update(text for text in texts[np.isnan(numbers)] if text.lower() not in ("", "nan"))
+        if table.columns[k].is_parsed:
+            continue
+        numbers, is_word = table.columns[k].parsed_words
+        if is_word.any():
+            raise _word_among_numbers(plan, columns, k)
+        marks.update(text for text in table.columns[k].words[1][np.isnan(numbers)] if text.lower() not in ("", "nan"))
     if marks:
         notes.append(f"Read as gaps: {listed([repr(mark) for mark in sorted(marks)[:8]])}.")
     if plan.layout != "rows":
         return np.array([table.columns[k].numbers for k in columns])
     values = np.empty((len(table), len(columns)))
-    for start in range(0, len(columns), 16):  # as many as keep the copying within the processor's cache
-        values[:, start : start + 16] = np.transpose(
-            [table.columns[k].as_numbers() for k in columns[start : start + 16]]
-        )
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
+        some = slice(start, start + _COLUMNS_AT_ONCE)
+        values[:, some] = np.transpose([table.columns[k].as_numbers() for k in columns[some]])
     return values.T
 
 
@@ -133,16 +128,14 @@ def _times_in_header(names: list[str], count: int) -> Times | None:
 
 def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
     """Families of columns that have one size, such as ax0 to ax9 and ay0 to ay9, are channels."""
-    table, families = plan.table, defaultdict(list)
+    table = plan.table
+    families = defaultdict(list)
     require_within("series", len(table))
     for k in plan.values:
         families[table.columns[k].family].append(k)
-    channels = (
-        families
-        if None not in families
-        and len({len(each) for each in families.values()}) == 1 < len(plan.values) // len(families)
-        else {"": plan.values}
-    )
+    sizes = {len(each) for each in families.values()}
+    are_channels = None not in families and len(sizes) == 1 and min(sizes) > 1
+    channels = families if are_channels else {"": plan.values}
     columns = [k for each in channels.values() for k in _in_numbered_order(plan, each, notes)]
     block = _values(plan, columns, notes).T.reshape(len(table), len(channels), -1)
     raw = _described(
@@ -160,11 +153,12 @@ def _rows(plan: Plan, _reading: Reading, notes: list[str]) -> Raw:
 
 
 def _columns(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
-    table, names = plan.table, [plan.table.names[k] for k in plan.values]
-    values, _, _, times, rows = _in_time_order(plan, reading, series_of(table, ()), notes)
-    raw = Raw(Collection.of_block(values[:, None]), lambda index: f"The series in {names[index]}")
-    raw.marks = _marks(plan, [rows] * len(values))
-    raw.times = times and times.take(np.zeros(len(values), np.intp))
+    table = plan.table
+    names = [plan.table.names[k] for k in plan.values]
+    points = in_time_order(plan, reading, _values(plan, plan.values, notes), series_of(table, ()), notes)
+    raw = Raw(Collection.of_block(points.values[:, None]), lambda index: f"The series in {names[index]}")
+    raw.marks = _marks(plan, [points.rows] * len(names))
+    raw.times = points.times and points.times.take(np.zeros(len(names), np.intp))
     repeated = len(set(names)) < len(names)
     if table.classes or repeated:
         raw.labels = [(table.classes + [""] * k)[k] for k in plan.values] if table.classes else names
@@ -188,15 +182,15 @@ def _long(plan: Plan, reading: Reading, notes: list[str]) -> Raw:
         if len(rows := unsteady_rows(class_codes(table, k), series)):
             answers = [Answer("It also tells series apart", dataclasses.replace(plan, id=(*plan.id, k)).options())]
             raise Question(f"{table.row(rows[0])} has another {table.names[k]} than the rest of its series.", answers)
-    values, of_point, channels, times, point_rows = _in_time_order(plan, reading, series, notes)
+    points = in_time_order(plan, reading, _values(plan, plan.values, notes), series, notes)
     rows = _typical_rows(plan, series)
     raw = Raw(
-        Collection(values, offsets_of(np.bincount(of_point))),
+        Collection(points.values, offsets_of(np.bincount(points.series))),
         lambda index: f"The series with {table.row(rows[index]).lower()}",
     )
-    raw.marks = {} if plan.channel else _marks(plan, np.split(point_rows, raw.series.offsets[1:-1]))
-    raw.channels = channels if table.has_header else ()
-    raw.times = times and dataclasses.replace(times, starts=raw.series.offsets[:-1])
+    raw.marks = {} if plan.channel else _marks(plan, np.split(points.rows, raw.series.offsets[1:-1]))
+    raw.channels = points.channels if table.has_header else ()
+    raw.times = points.times and dataclasses.replace(points.times, starts=raw.series.offsets[:-1])
     return _described(raw, plan, rows)
 
 
@@ -223,78 +217,3 @@ def _typical_rows(plan: Plan, series: np.ndarray) -> np.ndarray:
     )
     spellings = runs.groupby(["series", "code"], sort=False).agg({"row": "first", "rows": "sum"}).reset_index()
     return spellings.row[spellings.groupby("series").rows.idxmax()].to_numpy()
-
-
-def _in_time_order(
-    plan: Plan, reading: Reading, series: np.ndarray, notes: list[str]
-) -> tuple[np.ndarray, np.ndarray, list[str], Times | None, np.ndarray]:
-    """The values as (channels, points) by series and time, and then the series, channels, times and table rows."""
-    table, values = plan.table, _values(plan, plan.values, notes)
-    channel = series_of(table, plan.channel, exact=True)
-    track = series.astype(np.int64) * (channel.max() + 1) + channel if plan.channel else series
-    by_time = plan.time and reading.repeated != "keep"
-    read = (
-        read_times(table, plan.time, track)
-        if by_time
-        else Moments(pd.Series(track).groupby(track).cumcount().to_numpy())
-    )
-    times = read.order
-    notes += [note for note in dict.fromkeys(table.notes) if note not in notes]
-    order, steps, same = np.arange(len(table)), np.diff(times), ~changes(track)
-    if (track[1:] < track[:-1]).any() or (same & (steps < 0)).any():
-        order = np.lexsort((times, track))
-        values, series, channel, times = values.take(order, axis=1), series[order], channel[order], times[order]
-        steps, same = np.diff(times), ~changes(track[order])
-        if (same & (np.diff(order) < 0)).any():
-            notes.append(f"Rows were put in order of {listed([table.names[k] for k in plan.time])}.")
-    if (twice := same & (steps == 0)).any():
-        if reading.repeated not in ("first", "last", "mean"):
-            first, second = (table.row(row) for row in order[twice.argmax() :][:2])
-            answers = [Answer(meaning, {"repeated": way}) for way, meaning in _REPEATS.items() if way != "restart"]
-            if twice.mean() > 0.45 and reading.repeated != "restart":
-                answers.insert(
-                    0, Answer(_REPEATS["restart"], plan.options() | {"layout": "long", "repeated": "restart"})
-                )
-            raise Question(
-                f"{first} and {second.lower()} have the same {table.names[plan.time[-1]]} in one series.", answers
-            )
-        kept = np.r_[True, ~twice]
-        values = pd.DataFrame(values.T).groupby(np.cumsum(kept)).agg(reading.repeated).to_numpy().T
-        series, channel, times = series[kept], channel[kept], times[kept]
-        order = order[kept]
-        notes.append(
-            f"At repeated times the {reading.repeated} was taken, which left out {counted(twice.sum(), 'row')}."
-        )
-    if read.kind and len(steps := steps[same & ~twice]) and steps.max() > 1.2 * steps.min():
-        notes.append(UNEVEN)
-    if not plan.channel:
-        return (
-            np.ascontiguousarray(values),
-            series,
-            [table.names[k] for k in plan.values],
-            _kept(plan, read, times),
-            order,
-        )
-    if len(values) > 1:
-        raise InputError("With a column that names the channel, only one column can hold values. Skip the others.")
-    moments, distinct = pd.factorize(times, sort=True)
-    points, places = np.unique(series.astype(np.int64) * (moments.max() + 1) + moments, return_inverse=True)
-    require_within("values", (int(channel.max()) + 1) * len(points))
-    wide = np.full((channel.max() + 1, len(points)), np.nan)
-    wide[channel, places] = values[0]
-    names, (series, moment) = (
-        table.columns[plan.channel[0]].words[1][:-1].tolist(),
-        np.divmod(points, moments.max() + 1),
-    )
-    return wide, series, names, _kept(plan, read, distinct[moment]), order
-
-
-def _kept(plan: Plan, read: Moments, order: np.ndarray) -> Times | None:
-    """As the times of one series. A column that only counts the points tells nothing."""
-    only_counts = (
-        read.kind == "number" and order[0] in (0, 1) and ((np.diff(order) == 1) | (order[1:] == order[0])).all()
-    )
-    if read.kind is None or only_counts:
-        return None
-    seconds = order / round(1 / read.scale) + read.offset
-    return Times(seconds, np.zeros(1, np.intp), read.kind, plan.table.names[plan.time[0]])

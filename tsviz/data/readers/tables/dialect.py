@@ -16,7 +16,10 @@ from tsviz.data.readers.text import MISSING, STAMP, is_number, number
 from tsviz.errors import InputError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-_SAMPLE_LINES, _SAMPLE_CELLS = 120, 40
+_SAMPLE_LINES = 120
+_SAMPLE_CELLS = 40
+_SURELY_HEADER = 4  # points of `_header_points`
+_PERHAPS_HEADER = 2  # worth a question
 _THREE_DIGITS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 Row = list[str]
 
@@ -65,9 +68,10 @@ def sniff(text: str, reading: Reading, archive_file: bool) -> Dialect:
     header = 0 if named_line else None if reading.header == "no" else _header_above(rows, first)
     if header is None and reading.header != "no" and first < len(rows):
         points = 0 if archive_file and rows[first][0] == "1" else _header_points(rows[first], rows[first + 1 :])
-        if reading.header == "yes" or points >= 4:
-            header, first = first, first + 1
-        elif points >= 2 and not archive_file:
+        if reading.header == "yes" or points >= _SURELY_HEADER:
+            header = first
+            first = first + 1
+        elif points >= _PERHAPS_HEADER and not archive_file:
             answers = [Answer("It is data", {"header": "no"}), Answer("It is the header", {"header": "yes"})]
             raise Question(f"The row that starts {', '.join(rows[first][:4])} could be the header or data.", answers)
     while header is not None and header + 1 < first < len(rows) and _is_data_with_a_slip(rows[first - 1], rows[first]):
@@ -151,7 +155,8 @@ def _first_data_row(rows: list[Row]) -> int:
     body = rows[len(rows) // 2 :][-20:] if len(rows) > 2 else rows[-1:]
     columns = zip_longest(*(map(_kind, row[:_SAMPLE_CELLS]) for row in body), fillvalue="blank")
     usual = [max(("number", "stamp", "word"), key=Counter(kinds).__getitem__) for kinds in columns]
-    first_cells, least = Counter(row[0] for row in rows), [*sorted(map(_filled, body)), 0][len(body) // 3]
+    first_cells = Counter(row[0] for row in rows)
+    least = [*sorted(map(_filled, body)), 0][len(body) // 3]
 
     def is_data(row: Row) -> bool:
         if _filled(row) == 2 < least and _kind(row[0]) == "word" and first_cells[row[0]] == 1:
@@ -162,7 +167,7 @@ def _first_data_row(rows: list[Row]) -> int:
         return 2 * misfits < len(pairs) and not is_dashes if pairs else first_cells[row[0]] > 1 and row[0][:1] != "#"
 
     first = next((k for k, row in enumerate(rows) if is_data(row) and _filled(row) >= least), len(rows))
-    if first < len(rows) and _header_points(rows[first], rows[first + 1 :]) >= 4:
+    if first < len(rows) and _header_points(rows[first], rows[first + 1 :]) >= _SURELY_HEADER:
         return first
     while first and is_data(rows[first - 1]):  # shorter series
         first -= 1
@@ -171,9 +176,11 @@ def _first_data_row(rows: list[Row]) -> int:
 
 def _header_above(rows: list[Row], first: int) -> int | None:
     """Of the rows of words just above the data, the one that names most: not a row of groups, units or settings."""
-    width, ranks = max(map(_filled, rows[first : first + 10]), default=0), {}
+    width = max(map(_filled, rows[first : first + 10]), default=0)
+    ranks = {}
     for k in range(first - 1, max(-1, first - 4), -1):
-        row, is_nearest = rows[k], k == first - 1
+        row = rows[k]
+        is_nearest = k == first - 1
         words = [cell for cell in _ends(row) if cell.strip("-") and not is_number(cell)]
         is_full = _filled(row) + (row[0] == "") >= width
         if is_full or (_filled(row) > 1 and 2 * _filled(row) > width):
@@ -185,7 +192,7 @@ def _header_above(rows: list[Row], first: int) -> int | None:
 
 
 def _header_points(row: Row, below: list[Row]) -> int:
-    """How strongly a row with numbers looks like their names: 4 is sure, and 2 is worth a question."""
+    """How strongly a row with numbers looks like their names, in points."""
 
     def numbers_of(cells: Row) -> np.ndarray:
         return np.array([number(cell) or number(cell, "comma") or 0 for cell in cells[:200] if is_number(cell)], float)
@@ -202,11 +209,12 @@ def _header_points(row: Row, below: list[Row]) -> int:
         if _kind(cell) == "word" and all(cell not in each[k : k + 1] for each in below)
     ]
     if below and any(hint_of(cell) and len(cell) > 1 for cell in own_words):
-        return 4
+        return _SURELY_HEADER
     if not (below and rises(values := numbers_of(row))):
         return 0
     others = [numbers_of(other) for other in below[:20]]
-    data, is_whole = np.concatenate([each[-len(values) :] for each in others]), not (values % 1).any()
+    data = np.concatenate([each[-len(values) :] for each in others])
+    is_whole = not (values % 1).any()
     shows_as_whole = is_whole and bool((data % 1).any())
     is_apart = data.size >= 12 and not data.min() <= np.median(values) <= data.max()
     are_years = is_whole and 1900 <= values.min() <= values.max() <= 2100 and not 1900 <= np.median(data) <= 2100
@@ -214,6 +222,8 @@ def _header_points(row: Row, below: list[Row]) -> int:
     has_corner = row[0] == "" or (bool(own_words) and len({other[0] for other in below}) < len(below))
     if not (counts(values) or are_years or alone_rises or (is_apart and has_corner)):
         return 0
-    counting = (3 if len(values) > 4 else 1) + (values[0] == 0) if counts(values) else 0
-    like_the_rest = all(map(counts, others)) and not shows_as_whole
-    return counting + 4 * are_years + 2 * (shows_as_whole + is_apart + alone_rises + has_corner) - 5 * like_the_rest
+    points = 4 * are_years + 2 * (shows_as_whole + is_apart + alone_rises + has_corner)
+    if counts(values):
+        points += (3 if len(values) > 4 else 1) + (values[0] == 0)
+    all_rows_count = all(map(counts, others)) and not shows_as_whole
+    return points - 5 if all_rows_count else points

@@ -12,8 +12,9 @@ from tsviz.data.readers.tables.plans import Columns, Plan, changes, class_codes,
 from tsviz.data.readers.tables.table import Table
 
 CLEAR_LEAD = 2  # a reading that is not this far ahead of all others is asked about
-SAMPLE_ROWS, _SAMPLE_COLUMNS = 1500, 80
-_FEW = 12  # so few series may each have a class of their own, and so few numbers may be classes
+SAMPLE_ROWS = 1500
+_SAMPLE_COLUMNS = 80
+FEW_SERIES = 12  # so few series may each have a class of their own, and so few numbers may be classes
 
 
 def counts_evenly(values: np.ndarray, restarts: bool = False) -> bool:
@@ -30,7 +31,8 @@ def repeated_share(table: Table, key: Columns, time: Columns) -> float:
     """Of the rows, those whose time their series already has. Of a long table, the start may be enough to tell."""
     if not time:
         return 0.0
-    series, first = series_of(table, key), table.columns[time[0]]
+    series = series_of(table, key)
+    first = table.columns[time[0]]
     if len(time) == 1 and first.kind == "number":
         moments = first.numbers
         if in_blocks(series) and ((np.diff(moments) > 0) | changes(series)).all():
@@ -67,14 +69,16 @@ def _order(values: np.ndarray, series: np.ndarray) -> float:
         return np.abs(values[lag:] - values[:-lag])[series[lag:] == series[:-lag]]
 
     length = len(series) // len(np.unique(series))
-    near, far = gaps(1), np.concatenate([gaps(lag) for lag in {2, length // 4 + 2, length // 2 + 1}])
+    near = gaps(1)
+    far = np.concatenate([gaps(lag) for lag in {2, length // 4 + 2, length // 2 + 1}])
     ratio = np.nanmedian(np.nanmean(far, axis=0) / np.nanmean(near, axis=0))
     return float(np.clip(np.log(ratio), 0, 1) * min(1, far.size / 60, (length - 2) / 4)) if ratio > 0 else 0.0
 
 
 def _jumps(values: np.ndarray) -> bool:
     """Whether the steps along the first axis dwarf all differences along the second, and form no curve."""
-    levels, spread = np.nanmedian(values, axis=1), np.nanmedian(np.nanstd(values, axis=1))
+    levels = np.nanmedian(values, axis=1)
+    spread = np.nanmedian(np.nanstd(values, axis=1))
     step = np.nanmedian(np.abs(np.diff(levels)))
     return bool(step > 4 * spread and not 3 * np.nanmedian(np.abs(np.diff(levels, 2))) < step)
 
@@ -82,7 +86,8 @@ def _jumps(values: np.ndarray) -> bool:
 def smoother_along_time(plan: Plan) -> float:
     """A series is usually smoother along time than across, and on one scale."""
     series = series_of(plan.table, plan.id if plan.layout == "long" else ())[:SAMPLE_ROWS]
-    rows, counters = np.argsort(series, kind="stable"), _counters(plan)
+    rows = np.argsort(series, kind="stable")
+    counters = _counters(plan)
     columns = [plan.table.columns[k] for k in plan.values[:_SAMPLE_COLUMNS] if k not in counters]
     values = np.column_stack([column.numbers[:SAMPLE_ROWS][rows] for column in columns])
     if plan.layout == "rows":
@@ -97,7 +102,8 @@ def keys_are_no_values(plan: Plan) -> float:
 
 def usual_shape(plan: Plan) -> float:
     """Without a header, a row is a series unless the table is tall and narrow. Few recordings have many channels."""
-    table, width = plan.table, len(plan.values)
+    table = plan.table
+    width = len(plan.values)
     if (width if plan.layout == "rows" else len(table)) < 2:
         return -8
     if plan.layout == "rows" and not table.has_header:
@@ -108,7 +114,8 @@ def usual_shape(plan: Plan) -> float:
 
 def named_like_points(plan: Plan) -> float:
     """Names such as t0, t1 or Jan, Feb are points in time; words name series or channels; repeated ones are classes."""
-    table, names = plan.table, [plan.table.names[k] for k in plan.values]
+    table = plan.table
+    names = [plan.table.names[k] for k in plan.values]
     if plan.layout != "rows" or not table.has_header:
         return 6 * (plan.layout == "columns" and bool(table.classes or len(set(names)) < len(names)))
     family, size = Counter(table.columns[k].family for k in plan.values).most_common(1)[0]
@@ -121,7 +128,8 @@ def ordered_by_time(plan: Plan) -> float:
     """A time orders the rows of each series, and does not repeat within one."""
     if not plan.time:
         return 0
-    column, repeated = plan.table.columns[plan.time[0]], repeated_share(plan.table, plan.id + plan.channel, plan.time)
+    column = plan.table.columns[plan.time[0]]
+    repeated = repeated_share(plan.table, plan.id + plan.channel, plan.time)
     if column.kind == "stamp" or column.hint in ("time", "date part"):
         points = 4.0
     else:
@@ -131,8 +139,10 @@ def ordered_by_time(plan: Plan) -> float:
 
 def _as_key(plan: Plan, place: int) -> float:
     """What one column of the id adds: a series does not jump between subjects, but is not cut for nothing either."""
-    table, column = plan.table, plan.table.columns[place]
-    rest, series = tuple(k for k in plan.id if k != place), series_of(table, plan.id)
+    table = plan.table
+    column = plan.table.columns[place]
+    rest = tuple(k for k in plan.id if k != place)
+    series = series_of(table, plan.id)
     if column.hint == "id":
         return 4
     if repeated_share(table, rest + plan.channel, plan.time):  # the test of time counts this
@@ -153,11 +163,12 @@ def named_by_a_key(plan: Plan) -> float:
     """Columns that name things are what names a series."""
     if plan.layout != "rows" or not plan.id:
         return sum(_as_key(plan, k) for k in plan.id) + bool(plan.id and in_blocks(series_of(plan.table, plan.id)))
-    table, column = plan.table, plan.table.columns[plan.id[0]]
+    table = plan.table
+    column = plan.table.columns[plan.id[0]]
     if column.distinct < len(table):
         return -2
     if column.kind == "text" or column.hint == "id":
-        return 2.5 * (table.has_header or len(table) > _FEW)
+        return 2.5 * (table.has_header or len(table) > FEW_SERIES)
     return 1.5 if counts_evenly(column.numbers) and column.numbers[0] < 2 else 0
 
 
@@ -165,26 +176,30 @@ def has_classes(plan: Plan) -> float:
     """A class is named so, or is a word or whole number that several series share."""
     if not plan.label:
         return 0
-    table, column = plan.table, plan.table.columns[plan.label[0]]
+    table = plan.table
+    column = plan.table.columns[plan.label[0]]
     count = len(table) if plan.layout == "rows" else series_of(table, plan.id).max() + 1
-    classes, likely = class_codes(table, plan.label[0]).max() + 1, 1.5 * (column.hint == "likely label")
+    classes = class_codes(table, plan.label[0]).max() + 1
+    likely = 1.5 * (column.hint == "likely label")
     if column.hint == "label":
         return 2 if plan.label == plan.id else 5
     if column.hint not in (None, "likely label") or (plan.layout == "rows" and (column.codes < 0).mean() > 0.2):
         return -4
     if plan.layout == "rows" and (column.family is not None or not table.has_header):
-        return 2.5 * (classes < count or count <= _FEW) if column.holds_words else _class_among_points(plan)
+        return 2.5 * (classes < count or count <= FEW_SERIES) if column.holds_words else _class_among_points(plan)
     if not 1 < classes < count:
         return 2 * likely - 3
     if column.holds_words:
         return likely + 2.5 * (classes <= max(2, 0.7 * count))
-    return 2 * likely + (1 if classes <= _FEW else -1)
+    return 2 * likely + (1 if classes <= FEW_SERIES else -1)
 
 
 def _class_among_points(plan: Plan) -> float:
     """Whole numbers at one end of a row are a class if the rest are unlike them, or custom puts it there."""
-    table, place = plan.table, plan.label[0]
-    column, customary = table.columns[place], table.class_first and place == 0 and not table.has_header
+    table = plan.table
+    place = plan.label[0]
+    column = table.columns[place]
+    customary = table.class_first and place == 0 and not table.has_header
     unlike = stands_out(table, [place, *plan.values, place])
     if column.family:
         return -3

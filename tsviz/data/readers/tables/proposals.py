@@ -8,19 +8,27 @@ import numpy as np
 
 from tsviz.data.options import Reading
 from tsviz.data.questions import ROLES
-from tsviz.data.readers.tables.evidence import SAMPLE_ROWS, counts_evenly, repeated_share, stands_out
+from tsviz.data.readers.tables.evidence import FEW_SERIES, SAMPLE_ROWS, counts_evenly, repeated_share, stands_out
 from tsviz.data.readers.tables.names import date_part
 from tsviz.data.readers.tables.plans import Columns, Plan, class_codes, in_blocks, series_of, unsteady_rows
 from tsviz.data.readers.tables.table import Table
 from tsviz.data.readers.tables.times import is_clock
 
-_MOST_KEYS, _SIDE = 6, 30  # roles other than values are looked for only this near a wide table's sides
-_OF_CLASSES, _OF_TIME = ("label", "likely label"), ("time", "date part")
+_MOST_KEYS = 6  # leading columns that may name a series without being called an id
+_SIDE = 30  # roles other than values are looked for only this near a wide table's sides
+_OF_CLASSES = ("label", "likely label")
+_OF_TIME = ("time", "date part")
+
+
+def _least_points(family: str) -> int:
+    """How many columns of a family make it likely that they are points. x1 and x2 alone may be two channels."""
+    return 2 if family in ("t", "", "date") else 3
 
 
 class _Proposer:
     def __init__(self, table: Table, reading: Reading) -> None:
-        self.table, self.columns = table, table.columns
+        self.table = table
+        self.columns = table.columns
         self.stated = {role: tuple(table.find(given)) for role in ROLES[1:] if (given := getattr(reading, role))}
         taken = {k for columns in self.stated.values() for k in columns}
         free = [k for k in range(len(self.columns)) if k not in taken]
@@ -56,15 +64,10 @@ class _Proposer:
         """The columns of numbers that are not there to order or to name the rows."""
         ids = [k for k in self.hinted("id") if self.columns[k].is_whole]
         first = self.columns[0]
-        numbering = (
-            [0]
-            if others
-            and first.is_whole
-            and not first.family
-            and len(self.table) > 5
-            and (np.diff(first.numbers) == 1).all()
-            else []
+        numbers_the_rows = (
+            first.is_whole and not first.family and len(self.table) > 5 and (np.diff(first.numbers) == 1).all()
         )
+        numbering = [0] if others and numbers_the_rows else []
         aside = {*others, *ids, *numbering, *self.hinted("label", *_OF_TIME)}
         return [k for k in self.numeric if k not in aside] or [k for k in self.numeric if k not in others]
 
@@ -73,11 +76,7 @@ class _Proposer:
         families = defaultdict(list)
         for k in self.numeric:
             families[self.columns[k].family].append(k)
-        large = [
-            each
-            for name, each in families.items()
-            if name is not None and len(each) > 1 + (name not in ("t", "", "date"))
-        ]
+        large = [each for name, each in families.items() if name is not None and len(each) >= _least_points(name)]
         if not large or 2 * sum(map(len, large)) < len(self.numeric):
             return [self.measured()]
         large = [each for each in large if each is large[0] or not self.is_rescaled(each, large[0])]
@@ -90,7 +89,7 @@ class _Proposer:
         both = [np.array([self.columns[k].numbers[:200] for k in each]) for each in (copy, original)]
         one, other = (each - each.mean(axis=0) for each in both)
         sizes = np.linalg.norm(one, axis=0) * np.linalg.norm(other, axis=0)
-        return bool(np.median((one * other).sum(axis=0) - 0.995 * sizes) > 0)
+        return bool(np.median((one * other).sum(axis=0) - 0.995 * sizes) > 0)  # nearly perfect correlation
 
     def may_be_class(self, place: int, points: list[int]) -> bool:
         column = self.columns[place]
@@ -99,13 +98,15 @@ class _Proposer:
         if column.hint or not (column.holds_words or column.is_whole):
             return False
         few = column.distinct <= max(2, len(self.table) / 2) or (self.table.class_first and not place)
-        return (column.holds_words and (few or len(self.table) <= 12)) or (
-            column.is_whole and column.codes.min() >= 0 and (few or stands_out(self.table, points))
-        )
+        if column.holds_words and (few or len(self.table) <= FEW_SERIES):
+            return True
+        has_no_gaps = column.codes.min() >= 0
+        return column.is_whole and has_no_gaps and (few or stands_out(self.table, points))
 
     def rows(self) -> Iterator[Plan]:
         for block in filter(None, self.blocks_of_points()):
-            first, sides = self.columns[block[0]], sorted(set(self.sides) - set(block))
+            first = self.columns[block[0]]
+            sides = sorted(set(self.sides) - set(block))
             may_name = first.family is None and first.is_whole and len(self.table) > 2 and first.is_unique and block[1:]
             for points in (
                 [block, block[1:]] if may_name and not self.table.archive_file and "id" not in self.stated else [block]
@@ -126,7 +127,8 @@ class _Proposer:
         stamps = [k for k in self.texts if self.columns[k].kind == "stamp"]
         dates, clocks = ([k for k in stamps if is_clock(self.columns[k]) == wanted][:1] for wanted in (False, True))
         sizes = {k: date_part(self.columns[k].header) for k in self.hinted("date part") if self.columns[k].is_whole}
-        parts, named = sorted(sizes, key=sizes.__getitem__), [k for k in self.hinted("time") if k in self.numeric][:1]
+        parts = sorted(sizes, key=sizes.__getitem__)
+        named = [k for k in self.hinted("time") if k in self.numeric][:1]
         if dates:
             finer = clocks or [k for k in parts if sizes[k] >= date_part("hour")] or named
             return self.choices(

@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 from tsviz.data.limits import LIMITS, require_within
 from tsviz.data.options import NONE, RANGE, Reading
 from tsviz.data.readers.sources import readable
-from tsviz.data.readers.tables.dialect import SEPARATORS, joined_cells, sniff, split_lines
+from tsviz.data.readers.tables.dialect import SEPARATORS, Dialect, joined_cells, sniff, split_lines
 from tsviz.data.readers.tables.names import family_of, hint_of
 from tsviz.data.readers.text import STAMP, is_number, number
 from tsviz.errors import InputError, unknown
@@ -77,7 +77,8 @@ class Column:
         texts = pa.array(self.words[1], pa.string())
         plain = arrow.match_substring_regex(texts, _PLAIN_NUMBER if self.reading.decimal != "comma" else r"^-?\d+$")
         values = arrow.if_else(plain, texts, None).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
-        is_word, decimal = np.zeros(len(values), bool), self.reading.decimal or "point"
+        is_word = np.zeros(len(values), bool)
+        decimal = self.reading.decimal or "point"
         for k in np.flatnonzero(np.isnan(values)).tolist():
             value = np.nan if self.words[1][k] in (self.reading.missing or ()) else number(self.words[1][k], decimal)
             values[k], is_word[k] = np.nan if value is None else value, value is None
@@ -102,7 +103,8 @@ class Column:
         if len(texts) > 12 and self.hint not in ("id", "label") and all(map(_WITH_UNIT.fullmatch, texts[:12])):
             return "number"  # measurements, which must not be left out unasked
         sample = codes if self.parsed_words[1].any() and np.isfinite(self.parsed_words[0]).any() else slice(None)
-        words, numbers = self.parsed_words[1][sample].sum(), np.count_nonzero(~np.isnan(self.parsed_words[0][sample]))
+        words = self.parsed_words[1][sample].sum()
+        numbers = np.count_nonzero(~np.isnan(self.parsed_words[0][sample]))
         return "number" if numbers > words else "text" if words else "empty"
 
     @cached_property
@@ -160,9 +162,11 @@ class Table:
     def find(self, choices: tuple[str, ...] | str | None) -> list[int]:
         """The columns that an option names."""
         folded = {name.casefold(): k for k, name in reversed(list(enumerate(self.names)))}
-        count, found = len(self.columns), []
+        count = len(self.columns)
+        found = []
         for choice in (choices,) if isinstance(choices, str) else choices or ():
-            name, place = choice.strip().casefold(), choice.removeprefix("column ")
+            name = choice.strip().casefold()
+            place = choice.removeprefix("column ")
             if name in folded:
                 found.append(self.names.index(choice) if choice in self.names else folded[name])
             elif choice in ("first", "last") or (place.isdecimal() and 1 <= int(place) <= count):
@@ -183,34 +187,30 @@ def of_text(text: str, reading: Reading, archive_file: bool = False, source: byt
         text = joined_cells(text)
         dialect = sniff(text, reading, archive_file)
         end, remarks = _end_of_data(text, dialect.separator, dialect.rows)
-        body, separator, width = _encoded(text, dialect.start, end, source), dialect.separator, len(dialect.rows[0])
+        body = _encoded(text, dialect.start, end, source)
+        separator = dialect.separator
+        width = len(dialect.rows[0])
         require_within("columns", width)
         if end > min(LIMITS["values"], LIMITS["rows"] * width):  # a shorter text has no room to be past these
             require_within("rows", count := 1 + text.count("\n", dialect.start, end))
             require_within("values", count * width)
-        # Likely names and classes are taken as text at once. Any other column is read again if it turns out to be one.
-        sampled = dict(enumerate(zip(*dialect.rows[:5], strict=False)))
-        texts = {k for k, cells in sampled.items() if not 40 < k < width - 4 and any(map(_CODE.fullmatch, cells))} | (
-            {0} if width > 16 else set()
-        )
-        texts |= {
-            k
-            for k, name in enumerate(dialect.names or ())
-            if (k < 8 or k >= width - 4) and hint_of(name) in ("label", "id")
-        }
+        texts = _likely_text_columns(dialect, width)
         parsed = None
         if separator != " " and text.find(' "', dialect.start, dialect.start + 100_000) < 0:
+            parse = partial(_parse, body, separator, dialect.decimal, width)
             with suppress(pa.ArrowInvalid):  # rows of unequal length
-                parsed = (parse := partial(_parse, body, separator, dialect.decimal, width))(texts)
+                parsed = parse(texts)
         if parsed is None:
             padded, width = _rectangular(text[dialect.start : end], separator)
             body = memoryview(padded.encode())
-            parsed = (parse := partial(_parse, body, "\t", dialect.decimal, width))(texts)
+            parse = partial(_parse, body, "\t", dialect.decimal, width)
+            parsed = parse(texts)
 
     def as_text(column: int) -> pa.ChunkedArray:
         return parse({column}, only=True)[0]
 
-    lines = np.arange(first_line := text.count("\n", 0, dialect.start) + 1, first_line + len(parsed))
+    first_line = text.count("\n", 0, dialect.start) + 1
+    lines = first_line + np.arange(len(parsed))
     reading = reading.but(decimal=dialect.decimal)
     columns = [Column(cells, partial(as_text, k), reading) for k, cells in enumerate(parsed.columns)]
     table = _tidy(Table(columns, lines, dialect.rows[:8]), dialect.names)
@@ -226,10 +226,21 @@ def of_text(text: str, reading: Reading, archive_file: bool = False, source: byt
     return table
 
 
+def _likely_text_columns(dialect: Dialect, width: int) -> set[int]:
+    """Likely names and classes, which are read as text at once. Any other is read again if it turns out to be one."""
+    near_a_side = {*range(min(width, 41)), *range(max(0, width - 4), width)}
+    first_cells = dict(enumerate(zip(*dialect.rows[:5], strict=False)))
+    coded = {k for k in near_a_side if any(map(_CODE.fullmatch, first_cells.get(k, ())))}
+    named = {k for k, name in enumerate(dialect.names or ()) if k in near_a_side and hint_of(name) in ("label", "id")}
+    is_wide = width > 16  # and so most likely a series a row, with its class first
+    return coded | named | ({0} if is_wide else set())
+
+
 def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int, list[str]]:
     """Before any blanks, comments and footnotes, which are lines with a single cell of several words."""
     remarks: list[str] = []
-    end, classes = len(text), {row[0] for row in rows if len(row) > 1}
+    end = len(text)
+    classes = {row[0] for row in rows if len(row) > 1}
     while (start := text.rfind("\n", 0, end) + 1) > 0:
         line = text[start:end].strip(f' \x1a"{separator}')
         is_footnote = (
@@ -240,7 +251,8 @@ def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int,
         )
         if line and (line in classes or not (line.startswith("# ") or is_footnote)):
             break
-        end, remarks = start - 1, [line, *remarks] if line else remarks
+        end = start - 1
+        remarks = [line, *remarks] if line else remarks
     return end, remarks
 
 
@@ -297,10 +309,13 @@ def _tidy(table: Table, header: list[str] | None) -> Table:
     if blank.all():
         raise InputError("It has no rows of numbers.")
     columns = [column.without(blank) for column in table.columns] if blank.any() else table.columns
-    used, names = [k for k, column in enumerate(columns) if not column.is_blank], header or []
+    used = [k for k, column in enumerate(columns) if not column.is_blank]
+    names = header or []
     named = [k for k, name in enumerate(names) if name]
-    if named and named[-1] + 1 == used[-1] > 1 and hint_of(names[0]) != "index" and columns[0].is_unique:
-        names, named = ["", *names], [k + 1 for k in named]  # R names no column for its row names
+    is_one_name_short = named and used[-1] > 1 and named[-1] + 1 == used[-1]
+    if is_one_name_short and hint_of(names[0]) != "index" and columns[0].is_unique:  # R's row names have no header
+        names = ["", *names]
+        named = [k + 1 for k in named]
     elif len(names) == 1 and used[-1]:
         raise InputError("Its rows have more cells than its header. Name its separator and decimal mark.")
     for column, name in zip(columns, names, strict=False):

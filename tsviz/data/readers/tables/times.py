@@ -70,17 +70,21 @@ def _times_of(table: Table, place: int, series: np.ndarray) -> Moments:
     if pa.types.is_integer(column.cells.type) and not column.cells.null_count:
         return Moments(column.cells.to_numpy(), "number")
     if column.kind in ("number", "empty"):
-        readings, missing = [Moments(column.numbers, "number")], np.isnan(column.numbers)
+        readings = [Moments(column.numbers, "number")]
+        missing = np.isnan(column.numbers)
     elif pa.types.is_timestamp(column.cells.type) or pa.types.is_duration(column.cells.type):
-        index, missing = pd.Index(column.cells.to_pandas()), column.cells.is_null().to_numpy()
+        index = pd.Index(column.cells.to_pandas())
+        missing = column.cells.is_null().to_numpy()
         readings = [_moments(index, slice(None), table.text(place, np.zeros(1, np.intp))[0])]
     else:
         codes, texts = column.words
         parsed = list(_readings(pd.Index(texts[:-1]).astype(str).str.replace(" Q", "Q"), column.reading.dates))
         whole = [each for each in parsed if not each.hasnans] or [min(parsed, key=lambda each: each.isna().sum())]
-        readings, missing = [_moments(each, codes, texts[0]) for each in whole], (codes < 0) | whole[0].isna()[codes]
+        readings = [_moments(each, codes, texts[0]) for each in whole]
+        missing = (codes < 0) | whole[0].isna()[codes]
     if missing.any():
-        row, written = table.row(int(missing.argmax())), table.text(place, missing)[0][:40]
+        row = table.row(int(missing.argmax()))
+        written = table.text(place, missing)[0][:40]
         problem = f"{row} has no readable time in {table.names[place]}: {written!r}. Correct it, or ignore that column."
         raise Question(problem, [Answer("Keep the file's order", {"time": "none"})])
     orders = [np.lexsort((times.order, series)) for times in readings] if len(readings) > 1 else []

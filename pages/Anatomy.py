@@ -61,7 +61,7 @@ def scales(data: Dataset, given: dict[str, Any]) -> None:
 
 
 def summary(data: Dataset, given: dict[str, Any]) -> None:
-    text.note(given["measure"].__doc__)
+    text.note(given["measure"].description())
     outputs.figure(study_runner.of_pairs(studies.summary, data, **given), figures.features)
 
 

@@ -9,6 +9,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import check_estimator
 
 import tsviz
 
@@ -44,3 +45,20 @@ def test_the_classifier_in_a_searched_pipeline(ragged):
 def test_tied_classes_go_to_the_nearest():
     classifier = tsviz.KNeighborsClassifier("euclidean", 2).fit([[0, 0], [1, 1], [9, 9]], ["b", "a", "a"])
     assert classifier.predict([[0.4, 0.4], [0.6, 0.6]]).tolist() == ["b", "a"]
+
+
+ANY_LENGTH = "It wants an error for series of another length than in training, which an elastic measure compares."
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("estimator", [tsviz.KNeighborsClassifier(), tsviz.Vote(), tsviz.Tuned("dtw")], ids=repr)
+def test_scikit_learns_checks_pass(estimator):
+    cannot_apply = dict.fromkeys(["check_classifiers_train", "check_n_features_in_after_fitting"], ANY_LENGTH)
+    results = check_estimator(estimator, expected_failed_checks=cannot_apply, on_fail=None)
+    assert len(results) > 40
+    assert [(each["check_name"], each["exception"]) for each in results if each["status"] == "failed"] == []
+    assert all(
+        "raise an error" in str(each["exception"]) or "n_features_in_" in str(each["exception"])
+        for each in results
+        if each["status"] == "xfail"
+    )

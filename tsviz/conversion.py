@@ -1,14 +1,18 @@
 """What a user's array, list or frame means. Every entry point converts here, so it means the same in all of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tsviz.errors import InputError
 from tsviz.series import MAX_POINTS, Collection, checked, offsets_of, stack
+
+OneSeries: TypeAlias = ArrayLike  # 1-D, or (channels, time); also a pandas Series or DataFrame
+ManySeries: TypeAlias = ArrayLike | Iterable[ArrayLike] | Collection  # an array, a frame or a list of series
 
 CLASS_NAMES = ("label", "labels", "class", "classes", "class_vals", "target", "targets")
 _TIME_NAMES = ("time", "timestamp", "timepoints", "date", "datetime", "t")

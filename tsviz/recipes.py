@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 from tsviz import figures, studies
 from tsviz.benchmarking.published import SOURCES, Published
 from tsviz.classifiers import Classifier
-from tsviz.data import Dataset, load
+from tsviz.data import DataLike, Dataset, load
 from tsviz.data.questions import Question
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
@@ -174,7 +174,7 @@ def _load_call(provenance: dict[str, Any]) -> str:
     )
 
 
-def run_recipe(path: str | os.PathLike[str], data: Any = None, *, progress: Progress = None) -> Remade:
+def run_recipe(path: str | os.PathLike[str], data: DataLike | None = None, *, progress: Progress = None) -> Remade:
     """Make a recipe's figure again. Its files are looked for beside it, then from here; `data` replaces them."""
 
     def locate(source: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsviz import figures, studies
 from tsviz.benchmarking.published import table1
-from tsviz.classifiers import Tuned
+from tsviz.classifiers import MethodLike, Tuned
 from tsviz.classifiers.baselines import Baseline
 from tsviz.data import archive, load_named
 from tsviz.errors import InputError, unknown
@@ -23,7 +23,18 @@ Findings = Iterator[str | tuple[str, Any]]
 
 
 def _table1(names: list[str], folder: Path, _weasel: bool, progress: Progress) -> Findings:
-    methods = [Euclidean(), LCSS(), DTW(), DDTW(), WDTW(), CID(), TWE(), DTD(), ShapeDTW(), PAPER_RULE]
+    methods: list[MethodLike] = [
+        Euclidean(),
+        LCSS(),
+        DTW(),
+        DDTW(),
+        WDTW(),
+        CID(),
+        TWE(),
+        DTD(),
+        ShapeDTW(),
+        PAPER_RULE,
+    ]
     result = studies.benchmark(names, methods, results=folder / "results", loader=load_named, progress=progress)
     if result.failures:
         raise InputError(str(result.failures[0]))

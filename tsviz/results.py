@@ -1,5 +1,6 @@
 """What every study returns."""
 
+import html
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +10,31 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 
-class Result:
-    def rows(self) -> list[Row]:
-        """The main numbers, as plain records."""
-        raise NotImplementedError
+_MOST_SHOWN = 20  # rows, in a notebook
+
+
+class Described:
+    """Shows as its sentence."""
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Described.__repr__  # type: ignore[method-assign]  # or a dataclass would print all its arrays
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.sentence()}>"
 
     def sentence(self) -> str:
-        """What this result is, in words."""
+        """What this is, in words."""
+        raise NotImplementedError
+
+
+class Result(Described):
+    """In a notebook, its table stands under its sentence."""
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self.sentence())}</p>\n{self.table.to_html(index=False, max_rows=_MOST_SHOWN)}"
+
+    def rows(self) -> list[Row]:
+        """The main numbers, as plain records."""
         raise NotImplementedError
 
     def details(self) -> dict[str, Any]:

@@ -6,11 +6,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
 
-from tsviz.benchmarking.published import published_tables
+from tsviz.benchmarking.published import PublishedLike, published_tables
 from tsviz.benchmarking.ranking import Benchmark
 from tsviz.benchmarking.store import Cell, Splits, Store
 from tsviz.errors import InputError
@@ -22,7 +21,10 @@ def default_folder() -> Path:
 
 
 def open_results(
-    folder: str | os.PathLike[str], published: Sequence[Any] = (), mix: bool = False, post_hoc: str = "wilcoxon"
+    folder: str | os.PathLike[str],
+    published: Sequence[PublishedLike] = (),
+    mix: bool = False,
+    post_hoc: str = "wilcoxon",
 ) -> Benchmark:
     """Everything in a results folder, without the data. A dataset that lacks some resamples counts as unfinished.
 

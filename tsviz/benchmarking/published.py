@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from tsviz.classifiers import Tuned
+from tsviz.data import File
 from tsviz.data.options import Reading
 from tsviz.data.readers.sources import content_of, files_of
 from tsviz.data.readers.text import decode
@@ -102,7 +103,10 @@ def _bake_off(name: str, resamples: int) -> Published:
     return Published(SOURCES[name], means, resamples)
 
 
-def published(source: Any, resamples: int = 1) -> Published:
+PublishedLike: TypeAlias = Published | File | dict[str, Any]
+
+
+def published(source: PublishedLike, resamples: int = 1) -> Published:
     """One of `SOURCES`, or a table of datasets by methods, which holds means over `resamples` splits."""
     if isinstance(source, Published):
         return source

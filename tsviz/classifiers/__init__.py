@@ -2,16 +2,15 @@
 
 # isort: off
 from tsviz.classifiers.base import Classifier
-from tsviz.classifiers.models import Model
-from tsviz.classifiers.models import Training
+from tsviz.classifiers.models import Model, Training
 from tsviz.classifiers.neighbours import NearestNeighbours
 from tsviz.classifiers.vote import Vote
 from tsviz.classifiers.tuned import Tuned
 from tsviz.classifiers.external import External
 from tsviz.classifiers.baselines import Baseline
-from tsviz.classifiers.registry import Method, as_classifier, as_method, fit, offered
+from tsviz.classifiers.registry import Method, MethodLike, as_classifier, as_method, fit, offered
 
 __all__ = [
-    "Baseline", "Classifier", "External", "Method", "Model", "NearestNeighbours", "Training", "Tuned", "Vote",
-    "as_classifier", "as_method", "fit", "offered",
+    "Baseline", "Classifier", "External", "Method", "MethodLike", "Model", "NearestNeighbours", "Training", "Tuned",
+    "Vote", "as_classifier", "as_method", "fit", "offered",
 ]  # fmt: skip

@@ -1,15 +1,16 @@
 """Nearest-neighbour classification for scikit-learn's pipelines and searches."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted
 
-from tsviz.classifiers.neighbours import NearestNeighbours
-from tsviz.conversion import as_collection
-from tsviz.measures import as_measure
+from tsviz.classifiers.neighbours import NearestNeighbours, NeighboursModel
+from tsviz.classifiers.sklearn_contract import checked_series
+from tsviz.conversion import ManySeries, as_collection
+from tsviz.measures import MeasureLike, as_measure
 
 
 class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
@@ -19,7 +20,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     `measure__alpha`.
     """
 
-    def __init__(self, measure: Any = "dtw", n_neighbors: int = 1, time_axis: int | None = None) -> None:
+    def __init__(self, measure: MeasureLike = "dtw", n_neighbors: int = 1, time_axis: int | None = None) -> None:
         self.measure = measure
         self.n_neighbors = n_neighbors
         self.time_axis = time_axis
@@ -44,28 +45,28 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def as_method(self) -> NearestNeighbours:
         return NearestNeighbours(self.measure, self.n_neighbors)
 
-    def fit(self, X: Any, y: Any) -> "KNeighborsClassifier":
-        y = column_or_1d(y)
-        check_classification_targets(y)
-        self.model_: Any = self.as_method().fit(X, y, time_axis=self.time_axis).model_
-        self.classes_ = self.model_.classes
+    def fit(self, X: ManySeries, y: ArrayLike) -> "KNeighborsClassifier":
+        fitted = self.as_method().fit(X, y, time_axis=self.time_axis)
+        self.model_ = cast(NeighboursModel, fitted.model_)
+        self.classes_ = fitted.classes_
+        self.n_features_in_ = fitted.n_features_in_
         return self
 
-    def kneighbors(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def kneighbors(self, X: ManySeries) -> tuple[np.ndarray, np.ndarray]:
         """Distances and training indices, nearest first."""
         check_is_fitted(self)
-        found = self.model_.neighbours(as_collection(X, "X", self.time_axis))
+        found = self.model_.neighbours(as_collection(checked_series(X), "X", self.time_axis))
         return found.distances, found.indices
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ManySeries) -> np.ndarray:
         """Each class's share of the neighbours, as in scikit-learn."""
         check_is_fitted(self)
-        return self.model_.shares(self.model_.prepared(X, self.time_axis).collection)
+        return self.model_.shares(self.model_.prepared(checked_series(X), self.time_axis).collection)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ManySeries) -> np.ndarray:
         """The most frequent class; of equally frequent ones, that of the nearest neighbour."""
         check_is_fitted(self)
-        return self.model_.predict(X, time_axis=self.time_axis)
+        return self.model_.predict(checked_series(X), time_axis=self.time_axis)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -14,6 +14,7 @@ from tsviz.classifiers.preparation import KEPT_OPTIONS, KEPT_STEPS, Preparation
 from tsviz.classifiers.vote import VoteModel, Voter
 from tsviz.compute.views import Units, View
 from tsviz.conversion import checked_collection
+from tsviz.data import File
 from tsviz.data.limits import LIMITS
 from tsviz.data.readers.sources import content_of, open_zip, single_file
 from tsviz.errors import InputError, within_memory
@@ -164,7 +165,7 @@ def _model(header: Fields, archive: zipfile.ZipFile) -> Model:
 
 
 @within_memory
-def open_model(source: Any) -> Model:
+def open_model(source: File) -> Model:
     """Read a model that `tsviz.save` wrote, from a path or an open file."""
     content = content_of(single_file(source))
     try:

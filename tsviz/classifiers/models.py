@@ -11,11 +11,12 @@ from tsviz.classifiers.familiarity import Familiarity
 from tsviz.classifiers.labelling import Labelling
 from tsviz.classifiers.preparation import Preparation
 from tsviz.compute import Neighbours
-from tsviz.conversion import as_collection, as_series
-from tsviz.data import Dataset
+from tsviz.conversion import OneSeries, as_collection, as_series
+from tsviz.data import DataLike, Dataset
 from tsviz.errors import InputError, within_memory
 from tsviz.measures import Scale
 from tsviz.progress import Progress, span
+from tsviz.results import Described
 from tsviz.series import Collection
 from tsviz.wording import counted
 
@@ -73,7 +74,7 @@ class Decision:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Described):
     """A fitted classifier. `tsviz.fit` makes one, `tsviz.save` stores it and `tsviz.open_model` reads it.
 
     Its methods take arrays, a dataset or anything that `load` reads, and prepare that as the training series were.
@@ -84,9 +85,6 @@ class Model:
     seconds: float  # that fitting took
     # What a file holds of values that are otherwise found when first needed.
     stored: dict[str, np.ndarray] = field(default_factory=dict, kw_only=True)
-
-    def __repr__(self) -> str:
-        return f"<Model: {self.sentence()}>"
 
     @property
     def name(self) -> str:
@@ -112,24 +110,24 @@ class Model:
         return Familiarity.of(training.series, training.codes, training.groups, self.stored.get("familiar"))
 
     @within_memory
-    def predict(self, X: Any, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
+    def predict(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
         """The class of each series of X."""
         return self.classes[self.decide(self.prepared(X, time_axis).collection, progress).codes]
 
     @within_memory
-    def predict_proba(self, X: Any, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
+    def predict_proba(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
         """(series, classes), in the order of `classes`. Each row adds up to 1."""
         return self.probabilities(self.prepared(X, time_axis).collection, progress)
 
     @within_memory
-    def label(self, X: Any, *, time_axis: int | None = None, progress: Progress = None) -> Labelling:
+    def label(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> Labelling:
         """A table of each series' name, class and probability, and whether it is unlike anything in training."""
         data = self.prepared(X, time_axis)
         probabilities = self.probabilities(data.collection, span(progress, 0, 0.8))
         return Labelling(self, data, probabilities, self.familiarity.lacks(data.collection, span(progress, 0.8, 1)))
 
     @within_memory
-    def explain(self, x: Any, *, time_axis: int | None = None) -> Explanation:
+    def explain(self, x: OneSeries, *, time_axis: int | None = None) -> Explanation:
         """Why one series gets its class: the views and training series that pull for it and for the runner-up."""
         return self.label([as_series(x, "Series x", time_axis)], time_axis=-1).explain(0, "this series")
 

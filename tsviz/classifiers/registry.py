@@ -1,19 +1,31 @@
 """A method is a measure, used for nearest neighbours, or a classifier. This finds either from whatever names it."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias
 
 from tsviz.classifiers.base import REGISTRY, Classifier
 from tsviz.classifiers.external import External, is_estimator
 from tsviz.classifiers.models import Model, Training
 from tsviz.classifiers.neighbours import NearestNeighbours
-from tsviz.data import as_dataset
+from tsviz.data import DataLike, as_dataset
 from tsviz.errors import InputError, require_whole, within_memory
-from tsviz.measures import Measure, Scaled
+from tsviz.measures import Measure, MeasureLike, Scaled
 from tsviz.measures.registry import as_measure_or_scaled
 from tsviz.progress import Progress
 
 Method = Measure | Scaled | Classifier
+
+
+class Estimator(Protocol):
+    """A classifier of scikit-learn or aeon."""
+
+    def fit(self, X: Any, y: Any) -> object: ...
+
+    def predict(self, X: Any) -> Any: ...
+
+
+MethodLike: TypeAlias = MeasureLike | Classifier | Estimator | type[Classifier] | type[Estimator]
 
 
 def offered() -> list[str]:
@@ -45,7 +57,7 @@ def as_classifier(method: Any) -> Classifier:
     return method if isinstance(method, Classifier) else NearestNeighbours(method)
 
 
-def with_neighbours(methods: list[Any], k: int) -> list[Classifier]:
+def with_neighbours(methods: Sequence[MethodLike], k: int) -> list[Classifier]:
     """Each as a classifier, and with k neighbours if it decides by neighbours. At k=1, each keeps its own."""
     require_whole("k", k, 1)
     classifiers = [as_classifier(method) for method in methods]
@@ -56,7 +68,9 @@ def with_neighbours(methods: list[Any], k: int) -> list[Classifier]:
 
 
 @within_memory
-def fit(data: Any, method: Any, k: int = 1, *, both_splits: bool = False, progress: Progress = None) -> Model:
+def fit(
+    data: DataLike, method: MethodLike, k: int = 1, *, both_splits: bool = False, progress: Progress = None
+) -> Model:
     """Fit a measure's k-NN, or a classifier, on the training split of a dataset or of anything that `load` reads.
 
     With `both_splits` it learns from every series, which suits a model for new data but leaves none to test it on.

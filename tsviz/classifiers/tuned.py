@@ -13,7 +13,7 @@ from tsviz.classifiers.neighbours import NeighboursModel, name_with_k, pair_seco
 from tsviz.classifiers.validation import best_of, leave_one_out
 from tsviz.data import Dataset
 from tsviz.errors import require_whole
-from tsviz.measures import Measure, Scale, Scaled, as_measure, identity, label
+from tsviz.measures import Measure, MeasureLike, Scale, Scaled, as_measure, identity, label
 from tsviz.measures.registry import SCALED, as_measure_or_scaled, parse_setting, split_text
 from tsviz.progress import Progress
 from tsviz.series import Collection
@@ -21,7 +21,7 @@ from tsviz.series import Collection
 _OR, _SWEEP = "|", "*"
 
 
-def as_tunable(measure: Any) -> Measure:
+def as_tunable(measure: MeasureLike) -> Measure:
     """Tuning scales what is unset anyway, so a scaled measure is the same as a plain one."""
     measure = as_measure_or_scaled(measure)
     return measure.measure if isinstance(measure, Scaled) else measure
@@ -35,18 +35,23 @@ class Tuned(Classifier):
     as in "tuned-mpdtw:alpha=0|0.1,length=*", where the star sweeps.
     """
 
-    measure: Any
+    measure: MeasureLike
     grid: Grid = None
     k: int = 1
 
-    def __post_init__(self) -> None:
-        require_whole("k", self.k, 1)
-        measure = as_tunable(self.measure)
-        self.measure = measure
-        self.grid = plain_grid(measure, self.grid)
+    least_series = 2
+
+    # scikit-learn wants the arguments kept as they were given, so they are checked when they are used.
+    @property
+    def tunable(self) -> Measure:
+        return as_tunable(self.measure)
+
+    @property
+    def checked_grid(self) -> dict[str, tuple[Any, ...] | None] | str | None:
+        return plain_grid(self.tunable, self.grid)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tuned) and (self.spec, self.measure) == (other.spec, other.measure)
+        return isinstance(other, Tuned) and (self.spec, self.tunable) == (other.spec, other.tunable)
 
     def __hash__(self) -> int:
         return hash(self.spec)
@@ -61,7 +66,8 @@ class Tuned(Classifier):
         held = ",".join(f"{name}={value}" for name, value in settings.items() if name not in listed)
         measure = as_measure(f"{measure_name}:{held}")
         if grid_name.lower() != "tuned":
-            return cls(as_measure(text.partition("-")[2]), grid_name.lower())
+            measure = as_measure(text.partition("-")[2])
+            return cls(measure, plain_grid(measure, grid_name.lower()))
         own_grid = {
             name: [parse_setting(type(measure), name, each) for each in values.split(_OR) if each]
             if values != _SWEEP
@@ -77,15 +83,15 @@ class Tuned(Classifier):
     @property
     def rule(self) -> str | None:
         """The name of its grid, if that is one of the measure's named ones."""
-        named = (name for name, values in self.measure.named_grids.items() if self.grid in (name, values))
+        named = (name for name, values in self.tunable.named_grids.items() if self.checked_grid in (name, values))
         return next(named, None)
 
     @property
     def name(self) -> str:
-        own = isinstance(self.grid, dict)
+        own = isinstance(self.checked_grid, dict)
         # A setting that is held at its default is still worth showing, if it would otherwise have been tuned.
-        held = [] if own else varied(self.measure.releasing(self.measure.parameters()), self.grid)
-        measure = self.measure.releasing(varied(self.measure, self.grid))
+        held = [] if own else varied(self.tunable.releasing(self.tunable.parameters()), self.checked_grid)
+        measure = self.tunable.releasing(varied(self.tunable, self.checked_grid))
         shown = label(measure, [name for name in held if name in measure.given])
         return name_with_k(f"{shown}, {self.rule}'s rule" if self.rule else f"{shown}, tuned", self.k)
 
@@ -94,27 +100,28 @@ class Tuned(Classifier):
         return spec_with_k(self._text(), self.k)
 
     def literal_spec(self, scale: Scale) -> str:
-        tried = " ".join(each.spec for each in settings_to_try(self.measure, self.grid, [scale])[0])
+        tried = " ".join(each.spec for each in settings_to_try(self.tunable, self.checked_grid, [scale])[0])
         return spec_with_k(f"tuned-{xxhash.xxh3_64_hexdigest(tried.encode())}", self.k)
 
     def _text(self) -> str:
-        if not isinstance(self.grid, dict):
-            return f"{self.grid or 'tuned'}-{self.measure.text_with(self.measure.given)}"
-        if not self.grid:
-            return Scaled(self.measure).spec
-        held = self.measure.releasing(self.grid)
+        grid = self.checked_grid
+        if not isinstance(grid, dict):
+            return f"{grid or 'tuned'}-{self.tunable.text_with(self.tunable.given)}"
+        if not grid:
+            return Scaled(self.tunable).spec
+        held = self.tunable.releasing(grid)
         listed = (
             f"{name}={_SWEEP if values is None else _OR.join(map(str, values)) + _OR * (len(values) == 1)}"
-            for name, values in self.grid.items()
+            for name, values in grid.items()
         )
         return f"tuned-{held.text_with(held.given)}{',' if held.given else ':'}{','.join(listed)}"
 
     @property
     def edition(self) -> str:
-        return identity.edition(self.measure)
+        return identity.edition(self.tunable)
 
     def settings(self, training: Collection) -> list[Measure]:
-        return settings_to_try(self.measure, self.grid, [Scale.of(training)])[0]
+        return settings_to_try(self.tunable, self.checked_grid, [Scale.of(training)])[0]
 
     def code_digest(self, data: Dataset) -> str | None:
         settings = self.settings(data.collection.take(data.train))
@@ -125,10 +132,13 @@ class Tuned(Classifier):
         return dataclasses.replace(self, k=k) if self.k == 1 else self
 
     def learn(self, training: Training, progress: Progress) -> Model:
+        require_whole("k", self.k, 1)
         settings = self.settings(training.series)
         accuracies, seconds = leave_one_out(training, settings, self.k, progress)
         return NeighboursModel(training, seconds, settings[best_of(accuracies)], self.k)
 
     def core_seconds(self, data: Dataset) -> float:
-        tuning = sum(pair_seconds(data, each) for each in settings_to_try(self.measure, self.grid, [Scale()])[0])
-        return len(data.train) * (tuning * len(data.train) + pair_seconds(data, self.measure) * len(data.test)) / 2
+        tuning = sum(
+            pair_seconds(data, each) for each in settings_to_try(self.tunable, self.checked_grid, [Scale()])[0]
+        )
+        return len(data.train) * (tuning * len(data.train) + pair_seconds(data, self.tunable) * len(data.test)) / 2

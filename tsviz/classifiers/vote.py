@@ -207,6 +207,7 @@ class Vote(Classifier):
 
     words = ("vote",)
     revision = 3
+    least_series = 2
 
     def learn(self, training: Training, progress: Progress) -> VoteModel:
         units = Units.of(training.series)

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from tsviz.compute.subsequences import search
-from tsviz.conversion import is_dated
+from tsviz.conversion import OneSeries, is_dated
 from tsviz.errors import InputError, within_memory
-from tsviz.measures import Alignment, Measure, as_measure
+from tsviz.measures import Alignment, Measure, MeasureLike, as_measure
 from tsviz.times import Times
 
 
 @within_memory
-def distance(x: Any, y: Any, measure: Any, *, time_axis: int | None = None) -> float:
+def distance(x: OneSeries, y: OneSeries, measure: MeasureLike, *, time_axis: int | None = None) -> float:
     """The distance between two series, in memory linear in their length.
 
     Each is 1-D or (channels, time); with `time_axis=0`, (time, channels).
@@ -22,7 +22,9 @@ def distance(x: Any, y: Any, measure: Any, *, time_axis: int | None = None) -> f
 
 
 @within_memory
-def align(x: Any, y: Any, measure: Any, *, free_ends: bool = False, time_axis: int | None = None) -> Alignment:
+def align(
+    x: OneSeries, y: OneSeries, measure: MeasureLike, *, free_ends: bool = False, time_axis: int | None = None
+) -> Alignment:
     """How `measure` matches the points of x and y: `.distance`, `.path`, `.costs`, `.kinds`, `.lag` and `.warped()`.
 
     With `free_ends`, only the stretch that both have in common is aligned; it must be a quarter of the shorter or more.
@@ -31,10 +33,14 @@ def align(x: Any, y: Any, measure: Any, *, free_ends: bool = False, time_axis: i
     measure = as_measure(measure)
     first, second = measure.checked_pair(x, y, time_axis)
     found = _of_overlap(first, second, measure) if free_ends else measure.align(first, second, time_axis=-1)
-    clocks = [Times.of_index(each.index, 1, local=False) if is_dated(each) else None for each in (x, y)]
+    clocks = [_clock_of(x), _clock_of(y)]
     if clocks[0] and clocks[1] and clocks[0].kind == clocks[1].kind:
         return replace(found, times=(clocks[0].typed(clocks[0].values), clocks[1].typed(clocks[1].values)))
     return found
+
+
+def _clock_of(series: Any) -> Times | None:
+    return Times.of_index(series.index, 1, local=False) if is_dated(series) else None
 
 
 def _of_overlap(x: np.ndarray, y: np.ndarray, measure: Measure) -> Alignment:

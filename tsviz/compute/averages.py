@@ -1,15 +1,15 @@
 """One series that stands for many: their average along a measure's paths, so that peaks stay sharp."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 
 from tsviz.compute.matrices import rough_matrix
 from tsviz.compute.threads import run_tasks, thread_count
 from tsviz.compute.tiling import MatrixJob
+from tsviz.conversion import ManySeries
 from tsviz.errors import within_memory
-from tsviz.measures import Measure
+from tsviz.measures import Measure, MeasureLike
 from tsviz.measures.elastic import Elastic
 from tsviz.progress import Progress, span, stages
 from tsviz.series import Collection
@@ -88,7 +88,7 @@ def typical_shape(series: Collection, measure: Measure, progress: Progress = Non
 
 @within_memory
 def average(
-    series: Any, measure: Any = "dtw", *, time_axis: int | None = None, progress: Progress = None
+    series: ManySeries, measure: MeasureLike = "dtw", *, time_axis: int | None = None, progress: Progress = None
 ) -> np.ndarray:
     """One series that is near all of these under `measure`: 1-D, or (channels, time).
 

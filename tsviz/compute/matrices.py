@@ -5,11 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from tsviz.compute.tiling import MatrixJob, Part, run_parts
+from tsviz.conversion import ManySeries
 from tsviz.engine.layout import TILES
 from tsviz.engine.many_pairs import Wanted, scatter
 from tsviz.errors import InputError, within_memory
+from tsviz.measures import MeasureLike
 from tsviz.progress import Progress
 
 MAX_ENTRIES = 1_000_000_000
@@ -17,11 +20,11 @@ MAX_ENTRIES = 1_000_000_000
 
 @within_memory
 def pairwise(
-    X: Any,
-    Y: Any = None,
-    measure: Any = None,
+    X: ManySeries,
+    Y: ManySeries | None = None,
+    measure: MeasureLike | None = None,
     *,
-    dtype: Any = "float64",
+    dtype: DTypeLike = "float64",
     time_axis: int | None = None,
     progress: Progress = None,
     threads: int | None = None,

@@ -2,40 +2,53 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tsviz.compute.tiling import MatrixJob, Part, run_parts
+from tsviz.conversion import ManySeries
 from tsviz.engine.layout import TILES
 from tsviz.engine.lockstep import distances_to_ranges
 from tsviz.engine.many_pairs import Wanted
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.kinship import fewest_outsiders, related, spans_of
+from tsviz.measures import MeasureLike
 from tsviz.progress import Progress
+from tsviz.results import Result, Row, rows_of
 from tsviz.series import Collection, digest_of
+from tsviz.wording import counted
 
 _SKETCH_POINTS = 16
 _WORTH_PRUNING = 1500
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours:
+class Neighbours(Result):
     """(queries, k), nearest first; of equally near series, the earlier comes first."""
 
     indices: np.ndarray
     distances: np.ndarray
     seconds: float  # what the search took when it was computed, even if this came from the cache
 
+    def rows(self) -> list[Row]:
+        queries, ranks = np.indices(self.indices.shape).reshape(2, -1)
+        found = {"neighbour": self.indices.ravel(), "distance": self.distances.ravel()}
+        return rows_of({"series": queries, "rank": ranks + 1} | found)
+
+    def sentence(self) -> str:
+        count, k = self.indices.shape
+        return f"The {counted(k, 'nearest neighbour')} of each of {count:,} series."
+
 
 @within_memory
 def nearest(
-    X: Any,
-    Y: Any,
-    measure: Any,
+    X: ManySeries,
+    Y: ManySeries | None,
+    measure: MeasureLike,
     k: int = 1,
     *,
-    groups: Any = None,
+    groups: ArrayLike | None = None,
     time_axis: int | None = None,
     progress: Progress = None,
     threads: int | None = None,

@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 from heapq import merge
 from itertools import islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from tsviz.conversion import as_series
+from tsviz.conversion import ManySeries, OneSeries, as_series
 from tsviz.errors import InputError, require_whole, within_memory
-from tsviz.measures import Alignment, Measure, as_measure, label
+from tsviz.measures import Alignment, Measure, MeasureLike, as_measure, label
 from tsviz.measures.elastic import Elastic
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.series import MAX_RECORDING
+from tsviz.series import MAX_RECORDING, Collection
 from tsviz.wording import brief, counted
 
 _USUAL_REACH = 3  # times the query's length; a longer stretch is found too, after a second look
@@ -195,6 +195,13 @@ class _ShapeFinder:
                 yield match
 
 
+class HoldsSeries(Protocol):
+    """A dataset."""
+
+    @property
+    def collection(self) -> Collection: ...
+
+
 def _recordings(given: Any, channels: int, time_axis: int | None) -> list[np.ndarray]:
     """A list or a dataset holds several; an array is one."""
     if hasattr(given, "collection"):
@@ -206,9 +213,9 @@ def _recordings(given: Any, channels: int, time_axis: int | None) -> list[np.nda
 
 @within_memory
 def search(
-    query: Any,
-    recording: Any,
-    measure: Any = "dtw",
+    query: OneSeries,
+    recording: ManySeries | HoldsSeries,
+    measure: MeasureLike = "dtw",
     k: int = 5,
     *,
     normalise: bool = False,

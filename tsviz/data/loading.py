@@ -4,11 +4,11 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterator, Sequence, ValuesView
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 
-from tsviz.conversion import is_dated
+from tsviz.conversion import ManySeries, is_dated
 from tsviz.data import archive, splits
 from tsviz.data.dataset import Dataset
 from tsviz.data.options import Reading
@@ -17,15 +17,19 @@ from tsviz.data.readers import bundles
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.times import Times
 
+File: TypeAlias = str | os.PathLike[str] | IO[bytes]
+Source: TypeAlias = File | Sequence[File] | ManySeries  # text may also be the name of a dataset
+DataLike: TypeAlias = Dataset | Source
+
 
 @within_memory
 def load(
-    source: Any,
-    test: Any = None,
+    source: Source,
+    test: Source | None = None,
     *,
     name: str | None = None,
-    labels: Any = None,
-    test_labels: Any = None,
+    labels: Sequence[object] | np.ndarray | None = None,
+    test_labels: Sequence[object] | np.ndarray | None = None,
     channels: Sequence[int | str] | None = None,
     even: bool = False,
     cut: int | str | None = None,
@@ -34,7 +38,7 @@ def load(
     normalise: bool = False,
     test_size: float = 0.3,
     seed: int = 0,
-    **options: Any,
+    **options: str | int | float | Sequence[str | int | float] | None,
 ) -> Dataset:
     """Read an archive name, a file, folder or zip, open files, an array or a DataFrame.
 
@@ -58,8 +62,7 @@ def load(
         data = load_named(source)
     else:
         raw = bundles.read(source, reading, labels)
-        if not raw.times and is_dated(source) and raw.series.lengths.max() == len(source):
-            raw.times = Times.of_index(source.index, len(raw.series))
+        raw.times = raw.times or _times_of_index(source, raw)
         if test is not None:
             test_raw = bundles.read(test, bundles.reading_for_test(raw, reading), test_labels)
             raw = bundles.train_and_test(raw, test_raw, bundles.file_name(source), bundles.file_name(test))
@@ -84,6 +87,13 @@ def load(
     return data.normalised() if normalise else data
 
 
+def _times_of_index(source: Any, raw: Raw) -> Times | None:
+    """If the source is a pandas object whose series run along its dated index."""
+    if is_dated(source) and raw.series.lengths.max() == len(source):
+        return Times.of_index(source.index, len(raw.series))
+    return None
+
+
 def load_named(name: str, status: Callable[[int], object] | None = None) -> Dataset:
     """A dataset of the catalogue, downloaded if need be. Unlike `load`, this never takes a name for a path."""
     name, folder = archive.fetch(name, status)
@@ -97,7 +107,7 @@ def _as_the_archives(data: Dataset) -> Dataset:
     return dataclasses.replace(data, archive_fingerprint=data.fingerprint)
 
 
-def as_dataset(source: Any) -> Dataset:
+def as_dataset(source: DataLike) -> Dataset:
     """A dataset as it is, and anything else as `load` reads it."""
     if not isinstance(source, Dataset):
         return load(source)

@@ -37,7 +37,7 @@ def in_full(method: Any, learned: Any = None) -> str:
 
 
 def _tuned_in_full(method: Tuned, learned: Any) -> str:
-    measure = method.measure
+    measure = method.tunable
     how = f"{method.rule}'s rule" if method.rule else "tuned"
     if isinstance(learned, Measure):
         return f"{in_full(learned)}, {how}"
@@ -49,7 +49,7 @@ def _tuned_in_full(method: Tuned, learned: Any) -> str:
 
 def chosen_settings(method: Tuned, learned: Measure) -> str:
     """The settings that tuning was free to choose, and any others that are not the defaults."""
-    tuned = varied(method.measure, method.grid)
+    tuned = varied(method.tunable, method.grid)
     shown = [name for name in learned.settings if name in tuned or not learned.is_default(name)]
     return describe_settings(learned, shown)
 

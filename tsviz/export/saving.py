@@ -8,7 +8,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from tsviz.classifiers import Model
+from tsviz.classifiers import Classifier, Model
 from tsviz.classifiers.model_files import ENDING, model_bytes
 from tsviz.errors import InputError, unknown, within_memory
 from tsviz.export.csv_text import blocks_to_csv, rows_to_csv
@@ -18,7 +18,7 @@ from tsviz.export.latex import to_latex
 from tsviz.figures.layout import restacked
 from tsviz.figures.source import source_of
 from tsviz.files import write_whole
-from tsviz.results import Result
+from tsviz.results import Result, Row
 
 FIGURE_FORMATS = ("pdf", "svg", "png", "html", "csv")
 TABLE_FORMATS = ("csv", "tex")
@@ -78,7 +78,12 @@ def render(item: Any, format: str, columns: int = 2, dpi: int = 300) -> bytes:
     return b"".join(_pieces(item, format, columns, dpi))
 
 
-def save(item: Any, path: str | os.PathLike[str], columns: int = 2, dpi: int = 300) -> None:
+def save(
+    item: go.Figure | Result | list[Row] | Model | Classifier,
+    path: str | os.PathLike[str],
+    columns: int = 2,
+    dpi: int = 300,
+) -> None:
     """Write a figure, a result's table or a model, in the format that the path's ending names.
 
     A model's file, which ends in .tsviz, holds its training series.

@@ -12,9 +12,7 @@ from tsviz.measures.multiscale import SIMscl, SIMshape
 from tsviz.measures.words import Words
 from tsviz.measures.summaries import Quantiles, Slopes, Spectrum
 from tsviz.measures.labels import label, labelled
-from tsviz.measures.registry import Scaled
-from tsviz.measures.registry import as_measure
-from tsviz.measures.registry import available
+from tsviz.measures.registry import MeasureLike, Scaled, as_measure, available
 from tsviz.measures.units import Scale
 
 PAPER_MEASURES = (Scaled(DTW), Scaled(ShapeDTW), Scaled(MPDTW))
@@ -36,6 +34,7 @@ __all__ = [
     "Euclidean",
     "LBKeogh",
     "Measure",
+    "MeasureLike",
     "Quantiles",
     "SIMscl",
     "SIMshape",

@@ -1,7 +1,9 @@
 """What every measure is: a frozen declaration that scores series and aligns a pair."""
 
 import dataclasses
+import inspect
 import operator
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +12,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from tsviz.conversion import as_series
+from tsviz.conversion import OneSeries, as_series
 from tsviz.engine.many_pairs import Wanted
 from tsviz.errors import InputError, require_known, unknown
 from tsviz.measures.parameters import Parameter
 from tsviz.measures.units import Scale
+from tsviz.results import Result, Row, rows_of
 from tsviz.series import Collection
+from tsviz.wording import brief, counted
 
 Scorer = Callable[[Collection, Wanted], np.ndarray]
 REGISTRY: dict[str, type["Measure"]] = {}
@@ -38,7 +42,7 @@ class CostGrid:
 
 
 @dataclass(frozen=True, eq=False)
-class Alignment:
+class Alignment(Result):
     """How a measure matches x with y.
 
     `path` holds (i, j) pairs, `costs` each step's share of `distance`, and `kinds` what each step
@@ -54,6 +58,12 @@ class Alignment:
     channels: tuple["Alignment", ...] = ()
     series: tuple[np.ndarray, np.ndarray] | None = None  # x and y, as (channels, points)
     times: tuple[np.ndarray, np.ndarray] | None = None  # of their points, if both have any
+
+    def rows(self) -> list[Row]:
+        return rows_of({"x": self.path[:, 0], "y": self.path[:, 1], "kind": self.kinds, "cost": self.costs})
+
+    def sentence(self) -> str:
+        return f"The distance is {brief(self.distance)}, along a path of {counted(len(self.path), 'step')}."
 
     @property
     def distance_per_step(self) -> float:
@@ -173,6 +183,11 @@ class Measure:
     def summary(cls) -> str:
         return (cls.__doc__ or "").strip().split("\n")[0]
 
+    @classmethod
+    def description(cls) -> str:
+        """Its docstring, without the sections of the reference."""
+        return re.split(r"\n\w+\n-{3,}\n", inspect.cleandoc(cls.__doc__ or ""))[0].strip()
+
     @property
     def settings(self) -> dict[str, Any]:
         """Every parameter, and then any plain fields of a user's class."""
@@ -196,13 +211,13 @@ class Measure:
         """The measure as the command line names it, with every setting spelled out."""
         return self.text_with(self._stated())
 
-    def replace(self, **settings: Any) -> Any:
+    def replace(self, **settings: object) -> Self:
         require_known(f"{self.name} parameter", settings, self.settings)
         changed = dataclasses.replace(self, **settings)
         vars(changed)["_given"] = frozenset((*self.given, *settings))
         return changed
 
-    def at(self, scale: Scale) -> Any:
+    def at(self, scale: Scale) -> Self:
         """With each parameter that was not spelled out suited to data of this scale."""
         return self.replace(**self.suited_defaults(scale))
 
@@ -214,7 +229,7 @@ class Measure:
         unset = {name: each for name, each in declared.items() if name not in kept and each.unit != "none"}
         return {name: each.suited(each.default, scale) for name, each in unset.items()}
 
-    def releasing(self, names: Iterable[str]) -> Any:
+    def releasing(self, names: Iterable[str]) -> Self:
         """As if these settings had never been spelled out."""
         return type(self)(**{name: value for name, value in self.given.items() if name not in set(names)})
 
@@ -232,13 +247,13 @@ class Measure:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._stated().items())})"
 
-    def __call__(self, x: Any, y: Any, *, time_axis: int | None = None) -> float:
+    def __call__(self, x: OneSeries, y: OneSeries, *, time_axis: int | None = None) -> float:
         x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:
             return self._distance(x, y)
         return sum_in_order(self._distance(x[k : k + 1], y[k : k + 1]) for k in range(len(x)))
 
-    def checked_pair(self, x: Any, y: Any, time_axis: int | None) -> tuple[np.ndarray, np.ndarray]:
+    def checked_pair(self, x: OneSeries, y: OneSeries, time_axis: int | None) -> tuple[np.ndarray, np.ndarray]:
         x = as_series(x, "Series x", time_axis)
         y = as_series(y, "Series y", time_axis)
         self.require(len(x), len(y), min(x.shape[1], y.shape[1]))
@@ -255,7 +270,7 @@ class Measure:
                 "Use another measure."
             )
 
-    def align(self, x: Any, y: Any, resolution: int = 0, *, time_axis: int | None = None) -> Alignment:
+    def align(self, x: OneSeries, y: OneSeries, resolution: int = 0, *, time_axis: int | None = None) -> Alignment:
         """With a `resolution`, also sample up to that many rows and columns of the cost matrix."""
         x, y = self.checked_pair(x, y, time_axis)
         if self.joins_channels or len(x) == 1:

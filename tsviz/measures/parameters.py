@@ -100,7 +100,7 @@ def _round_numbers(low: float, high: float) -> list[float]:
 
 
 def param(
-    default: Any,
+    default: float | str,
     *,
     at_least: float = -math.inf,
     within: tuple[float, float] | None = None,
@@ -108,7 +108,7 @@ def param(
     choices: tuple[str, ...] = (),
     slider: tuple[float, float] | None = None,
     step: float | None = None,
-    grid: tuple[Any, ...] = (),
+    grid: tuple[float | str, ...] = (),
     symbol: str = "",
     help: str = "",
     concave: bool = False,
@@ -130,7 +130,7 @@ def param(
         raise InputError(f"A unit is one of {', '.join(get_args(Unit))}, and needs a float as the default.")
     low, high = within or (at_least, math.inf)
     if slider is None and not choices:
-        reach = 4 * abs(default) or 1
+        reach = 4 * abs(float(default)) or 1
         slider = within or (max(low, -reach), reach)
     slider = slider or (0, 1)
     step = step or (

@@ -3,8 +3,10 @@
 import ast
 import inspect
 import re
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from tsviz.errors import InputError, unknown
 from tsviz.measures.base import OWN, REGISTRY, Measure
@@ -22,14 +24,11 @@ def available() -> dict[str, type[Measure]]:
     return dict(REGISTRY)
 
 
-@dataclass(frozen=True, eq=False)
 class Scaled:
     """A measure whose unset parameters follow the scale of whichever training data a study gives it."""
 
-    measure: Any
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "measure", as_measure(self.measure))
+    def __init__(self, measure: "MeasureLike") -> None:
+        self.measure: Measure = as_measure(measure)
 
     @property
     def spec(self) -> str:
@@ -44,7 +43,11 @@ class Scaled:
         return self.measure.at(Scale.of(training))
 
 
-def as_measure(measure: Any) -> Measure:
+# A measure, its class, text such as "mpdtw:alpha=0.02", or a function of two series.
+MeasureLike: TypeAlias = Measure | Scaled | type[Measure] | str | Callable[[np.ndarray, np.ndarray], float]
+
+
+def as_measure(measure: object) -> Measure:
     """From a measure, its class, a function of two series, or text such as "mpdtw:alpha=0.02,length=30"."""
     if isinstance(measure, Measure):
         return measure
@@ -59,7 +62,7 @@ def as_measure(measure: Any) -> Measure:
     raise InputError(f"{measure!r:.80} is not a measure. Give one such as tsviz.DTW(), 'dtw:window=0.1' or f(x, y).")
 
 
-def as_measure_or_scaled(measure: Any) -> Measure | Scaled:
+def as_measure_or_scaled(measure: object) -> Measure | Scaled:
     if isinstance(measure, str) and measure.strip().lower().startswith(SCALED):
         return Scaled(measure.strip()[len(SCALED) :])
     return measure if isinstance(measure, Scaled) else as_measure(measure)

@@ -1,17 +1,16 @@
 """How Vote decides on one series."""
 
-from typing import Any
-
 import numpy as np
 
 from tsviz.classifiers import Training, Vote
 from tsviz.classifiers.explanations import Explanation
+from tsviz.data import Dataset
 from tsviz.progress import Progress
 from tsviz.studies.registry import study
 
 
 @study()
-def ballot(data: Any, series: int | None = None, *, progress: Progress = None) -> Explanation:
+def ballot(data: Dataset, series: int | None = None, *, progress: Progress = None) -> Explanation:
     """Why `Vote` gives one series its class; by default the first of the test split."""
     data.require_classes("Voting", test=series is None)
     series = int(data.test[0]) if series is None else data.index(series)

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 from tsviz.benchmarking.cell_runner import BenchmarkPlan
 from tsviz.benchmarking.folders import default_folder
-from tsviz.benchmarking.published import published_tables
+from tsviz.benchmarking.published import PublishedLike, published_tables
 from tsviz.benchmarking.ranking import TESTS, Benchmark
 from tsviz.benchmarking.store import Store
 from tsviz.classifiers import as_classifier
-from tsviz.data import Dataset, load
+from tsviz.data import DataLike, Dataset, load
 from tsviz.errors import InputError
 from tsviz.measures import PAPER_MEASURES, Scaled, labelled
 from tsviz.progress import Progress
-from tsviz.studies.registry import Methods, Option, Seed, study
+from tsviz.studies.registry import Methods, Option, Seed, method_list, study
 
 _RESAMPLES_A_SEED = 1 << 32  # so that no two seeds share a split
 _POST_HOC = {test: test.capitalize() for test in TESTS}
@@ -23,11 +23,11 @@ _POST_HOC = {test: test.capitalize() for test in TESTS}
 
 @study("benchmark", several=True)
 def benchmark(
-    data: Any,
+    data: Sequence[DataLike],
     methods: Methods = PAPER_MEASURES,
     resamples: Annotated[int, Option("Resamples", "The given split, and then seeded ones of the same sizes", 1)] = 1,
     seed: Seed = 0,
-    published: Sequence[Any] = (),
+    published: Sequence[PublishedLike] = (),
     mix: Annotated[bool, Option("Allow single splits beside means over resamples")] = False,
     post_hoc: Annotated[str, Option("Post-hoc test", choices=_POST_HOC, address="post-hoc")] = "wilcoxon",
     split_seeds: Sequence[int] | None = None,
@@ -49,6 +49,7 @@ def benchmark(
         split_seeds = [seed * _RESAMPLES_A_SEED + resample for resample in range(1, resamples)]
     if len(split_seeds) != resamples - 1:
         raise InputError(f"{resamples} resamples take {resamples - 1} split_seeds, since the first is the given split.")
+    methods = method_list(methods)
     labels = list(labelled([each.measure if isinstance(each, Scaled) else each for each in methods])) if data else []
     outcome = Benchmark([], [], [], published_tables(published, resamples), resamples, labels, mix, post_hoc)
     if on_start:

@@ -13,7 +13,7 @@ from tsviz.clustering.spaces import MIX, Space, kept_apart
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
-from tsviz.measures import Measure, label
+from tsviz.measures import Measure, as_measure, label
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, rows_of
 from tsviz.studies.embed import LARGEST_SAMPLE, fitting_perplexity, laid_out
@@ -152,7 +152,7 @@ def _assigned(
 
 @study("cluster")
 def cluster(
-    data: Any,
+    data: Dataset,
     measure: OptionalMeasure = None,
     k: GroupCount = None,
     algorithm: Algorithm = "spectral",
@@ -162,6 +162,7 @@ def cluster(
     progress: Progress = None,
 ) -> Clustering:
     """Split the series into groups, each with its typical shape. Classes play no part in it."""
+    measure = None if measure is None else as_measure(measure)
     if k and sample < k <= len(data):
         raise InputError(f"k is {k:,}, but a sample of only {sample:,} series is clustered. Lower k or raise sample.")
     members = stratified_sample(None, len(data), sample, seed)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.chosen_pair import Pair, PairOption, longest_run, matched_times, mean_warp
-from tsviz.studies.registry import Measures, study
+from tsviz.studies.registry import Measures, method_list, study
 from tsviz.wording import brief
 
 RESOLUTION = 256
@@ -29,7 +30,7 @@ class Comparison(Result):
     def with_measures(self, measures: list[Measure], resolution: int) -> "Comparison":
         """The same pair under other measures. Those that did not change are not aligned again."""
         known = {measure.spec: self.alignments[name] for name, measure in self.measures.items()}
-        named = labelled(measures)
+        named = labelled(method_list(measures))
         alignments = {name: known.get(each.spec) or self.pair.align(each, resolution) for name, each in named.items()}
         return Comparison(self.pair, named, alignments)
 
@@ -92,7 +93,7 @@ class Comparison(Result):
 
 @study("align")
 def compare(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     pair: PairOption = None,
     channel: int | str = 0,
@@ -101,7 +102,7 @@ def compare(
 ) -> Comparison:
     """Align two series under each measure."""
     chosen = Pair.of(data, pair, channel)
-    named = labelled(measures)
+    named = labelled(method_list(measures))
     return Comparison(
         chosen, named, {name: chosen.align(named[name], RESOLUTION) for name, _ in stages(list(named), progress)}
     )

@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.measures import Alignment, ShapeDTW
 from tsviz.progress import Progress
 from tsviz.results import Result, Row
@@ -60,7 +60,7 @@ class Descriptor(Result):
 
 @study()
 def descriptor(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = "scaled-shapedtw",
     pair: Sequence[int] | None = None,
     point: int | None = None,

@@ -19,7 +19,7 @@ from tsviz.kinship import fewest_outsiders, related, spans_of
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row, tied_for_best
-from tsviz.studies.registry import Measures, Option, Seed, study
+from tsviz.studies.registry import Measures, Option, Seed, method_list, study
 from tsviz.wording import listed
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
@@ -102,7 +102,7 @@ class Embedding(Result):
 
 @study("embed")
 def embed(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     method: Annotated[str, Option("Method", choices=METHODS, address="map")] = "tsne",
     perplexity: Annotated[
@@ -120,7 +120,7 @@ def embed(
         )
     if min(sample, len(data)) > LARGEST_SAMPLE:
         raise InputError(f"A map takes at most {LARGEST_SAMPLE:,} series. Lower sample.")
-    named = labelled(measures)
+    named = labelled(method_list(measures))
     members = stratified_sample(data.labels, len(data), sample, seed)
     series = data.collection.take(members)
     perplexity = fitting_perplexity(perplexity, len(members))

@@ -1,7 +1,7 @@
 """Alignment against a known truth: a series and a copy of it whose warp is known."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
 from tsviz.series import Collection
-from tsviz.studies.registry import Measures, Option, Seed, study
+from tsviz.studies.registry import Measures, Option, Seed, method_list, study
 from tsviz.wording import listed
 
 STRENGTHS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -53,7 +53,7 @@ class KnownTruth(Result):
 
 @study()
 def known_truth(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     series: int = 0,
     strength: Annotated[float, Option("Warp of time", high=10, slider=(0, 1, 0.05), address="warp")] = 0.4,
@@ -65,7 +65,7 @@ def known_truth(
     progress: Progress = None,
 ) -> KnownTruth:
     """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
-    named = labelled(measures)
+    named = labelled(method_list(measures))
     shown = data.channel_index(channel)
     x = data.collection[data.index(series)]
     random = np.random.default_rng([seed, series])
@@ -112,7 +112,7 @@ class TruthErrors(Result):
 
 @study()
 def truth_errors(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     rescale: Rescale = 0.3,
     snr: float | None = None,
@@ -123,7 +123,7 @@ def truth_errors(
     progress: Progress = None,
 ) -> TruthErrors:
     """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
-    named = labelled(measures)
+    named = labelled(method_list(measures))
     members = stratified_sample(data.labels, len(data), count, seed)
     cases = [(strength, int(series)) for strength in STRENGTHS for series in members]
     found = (

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from tsviz.compute import align
+from tsviz.data import Dataset
 from tsviz.measures import PAPER_MEASURES, Alignment, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.chosen_pair import Pair, PairOption
-from tsviz.studies.registry import Measures, Option, study
+from tsviz.studies.registry import Measures, Option, method_list, study
 from tsviz.wording import brief, listed
 
 
@@ -61,7 +62,7 @@ class Lag(Result):
 
 @study("lag")
 def lag(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     pair: PairOption = None,
     free_ends: Annotated[bool, Option("Free ends", "For recordings that only partly overlap")] = False,
@@ -74,13 +75,17 @@ def lag(
     progress: Progress = None,
 ) -> Lag:
     """The signed lag of the second series behind the first, in the data's own time."""
+    used = method_list(measures)
     if greatest_lag:
-        measures = [each.replace(window=data.window(greatest_lag)) if each.elastic else each for each in measures]
+        used = [each.replace(window=data.window(greatest_lag)) if each.elastic else each for each in used]
     chosen = Pair.of(data, pair, channel)
-    named = labelled(measures)
+    named = labelled(used)
     alignments = {}
     x, y = (data.collection[index] for index in chosen.indices)
-    times = data.times and tuple(data.times.of(data.collection, index) for index in chosen.indices)
+    times = None
+    if data.times:
+        x_times, y_times = (data.times.of(data.collection, index) for index in chosen.indices)
+        times = x_times, y_times
     for name, _ in stages(list(named), progress):
         alignments[name] = replace(align(x, y, named[name], free_ends=free_ends, time_axis=-1), times=times)
     return Lag(chosen, named, free_ends, alignments)

@@ -19,7 +19,7 @@ from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.classify import NeighbourCount
 from tsviz.studies.estimates import seconds_to_classify
-from tsviz.studies.registry import Methods, study
+from tsviz.studies.registry import Methods, method_list, study
 from tsviz.wording import listed
 
 
@@ -91,11 +91,11 @@ class Leaderboard(Result):
 
 @study("classify")
 def leaderboard(
-    data: Any, methods: Methods = PAPER_MEASURES, k: NeighbourCount = 1, *, progress: Progress = None
+    data: Dataset, methods: Methods = PAPER_MEASURES, k: NeighbourCount = 1, *, progress: Progress = None
 ) -> Leaderboard:
     """Classify the test split under each method, and rank them."""
-    named = labelled(methods)
+    named = labelled(method_list(methods))
     data.require_classes("Classifying")
-    classifiers = dict(zip(named, with_neighbours(methods, k), strict=True))
+    classifiers = dict(zip(named, with_neighbours(list(named.values()), k), strict=True))
     steps = stages(list(named), progress, (seconds_to_classify(data, [method]) for method in named.values()))
     return Leaderboard(data, named, {name: score(data, classifiers[name], report) for name, report in steps}, k)

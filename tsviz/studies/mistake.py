@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.errors import unknown
-from tsviz.measures import Alignment, Measure, label
+from tsviz.measures import Alignment, Measure, as_measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.chosen_pair import Pair, nearest_other
@@ -70,7 +70,7 @@ class Mistake(Result):
 
 @study()
 def mistake(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure,
     series: int,
     predicted: str | None = None,
@@ -82,6 +82,7 @@ def mistake(
 
     Where several neighbours voted, the nearest of the `predicted` class may be yet another, and is added.
     """
+    measure = as_measure(measure)
     labels = data.require_classes("Explaining a mistake")
     series = data.index(series)
     training = np.setdiff1d(data.train, [series])

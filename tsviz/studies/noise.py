@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from tsviz.measures import PAPER_MEASURES, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
 from tsviz.studies.classify import classify
-from tsviz.studies.registry import Methods, Option, Seed, study
+from tsviz.studies.registry import Methods, Option, Seed, method_list, study
 from tsviz.wording import listed
 
 ORIGINAL = "Original"
@@ -70,7 +70,7 @@ class Curves(Result):
 
 def _curves(
     data: Dataset,
-    methods: Any,
+    methods: Methods,
     cases: list[tuple[str, float]],
     repeats: int,
     seed: int,
@@ -78,7 +78,7 @@ def _curves(
     progress: Progress,
 ) -> Curves:
     data.require_classes("Accuracy under distortion")
-    named = labelled(methods)
+    named = labelled(method_list(methods))
     curves = Curves(data, named, cases, np.empty((len(named), 1 + len(cases), repeats)), seed, test_only)
     runs = [(0, 0)] + [(place, repeat) for repeat in range(repeats) for place in range(1, 1 + len(cases))]
     for (place, repeat), report in stages(runs, progress):
@@ -91,7 +91,7 @@ def _curves(
 
 @study("noise")
 def noise(
-    data: Any,
+    data: Dataset,
     methods: Methods = PAPER_MEASURES,
     kind: Annotated[str, Option("Distortion", choices=KINDS, address="distortion")] = "noise",
     levels: Sequence[float] | None = None,
@@ -112,7 +112,7 @@ def noise(
 
 @study()
 def stress(
-    data: Any,
+    data: Dataset,
     methods: Methods = PAPER_MEASURES,
     severity: Annotated[int, Option("Severity", "The level of each kind, in the grid of all kinds", 1, 5)] = 3,
     repeats: Repeats = 3,

@@ -1,7 +1,7 @@
 """The odd ones: series that are far from their neighbours, or nearer to another class than to their own."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
 from tsviz.errors import InputError
 from tsviz.kinship import fewest_outsiders, most_relatives, related
-from tsviz.measures import DTW, Alignment, Measure, label
+from tsviz.measures import DTW, Alignment, Measure, as_measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, rows_of
 from tsviz.studies.chosen_pair import Pair, nearest_other
@@ -109,7 +109,7 @@ def _against_classes(
 
 @study("outliers")
 def outliers(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = DEFAULT_MEASURE,
     against: Annotated[str, Option("Held against", "Its own class finds wrong labels", choices=AGAINST)] = "all",
     neighbours: Annotated[int, Option("Neighbours", "How many nearest series count", 1, 100)] = 5,
@@ -119,6 +119,7 @@ def outliers(
     progress: Progress = None,
 ) -> Outliers:
     """Rank the series by their distance to their neighbours, or to their own class."""
+    measure = as_measure(measure)
     if not fewest_outsiders(data.overlaps):
         raise InputError("Finding odd series needs at least 2 that do not overlap. Cut the recording, or add series.")
     references = stratified_sample(data.labels, len(data), sample, seed)

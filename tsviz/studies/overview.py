@@ -1,7 +1,6 @@
 """What a dataset holds."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -38,5 +37,5 @@ class Overview(Result):
 
 
 @study()
-def overview(data: Any, channel: int | str = 0, *, progress: Progress = None) -> Overview:
+def overview(data: Dataset, channel: int | str = 0, *, progress: Progress = None) -> Overview:
     return Overview(data, data.channel_index(channel))

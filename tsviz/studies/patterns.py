@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.data.distortions import z_normalised
 from tsviz.measures import MPDTW, Alignment
 from tsviz.measures.descriptors import local_patterns
@@ -123,7 +123,7 @@ class Patterns(Result):
 
 @study()
 def patterns(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = "scaled-mpdtw",
     pair: Sequence[int] | None = None,
     point: int | None = None,

@@ -13,7 +13,7 @@ from tsviz.errors import InputError, require_whole, unknown
 from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
-from tsviz.studies.registry import Measures, Option, study
+from tsviz.studies.registry import Measures, Option, method_list, study
 from tsviz.wording import brief, counted
 
 _USUAL_QUERY = 100
@@ -84,7 +84,7 @@ def default_stretch(values: np.ndarray) -> tuple[int, int]:
 
 @study("search")
 def recurrences(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     series: Annotated[int, Option("Series", "The series that holds the query, from 0")] = 0,
     stretch: Annotated[
@@ -96,7 +96,7 @@ def recurrences(
     progress: Progress = None,
 ) -> Recurrences:
     """Find where else a stretch of a recording occurs, at any speed."""
-    named = labelled(measures)
+    named = labelled(method_list(measures))
     own = data.collection[data.index(series)]
     start, end = default_stretch(own[0]) if stretch is None else stretch
     require_whole("The query's start", start)

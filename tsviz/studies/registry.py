@@ -2,19 +2,20 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
 from numbers import Real
-from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_args, get_origin
 
-from tsviz.classifiers import as_method
-from tsviz.data import Dataset, as_dataset, as_sources
+from tsviz.classifiers import MethodLike, as_method
+from tsviz.data import DataLike, Dataset, as_dataset, as_sources
 from tsviz.errors import InputError, require_whole, unknown, within_memory
-from tsviz.measures import Scaled
+from tsviz.measures import MeasureLike, Scaled
 from tsviz.measures.registry import as_measure_or_scaled
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Outcome = TypeVar("Outcome", covariant=True)
 REGISTRY: dict[str, "Study"] = {}
 
 
@@ -66,12 +67,19 @@ def _each(convert: Callable[[Any], Any]) -> Settled:
     )
 
 
-OneMeasure = Annotated[Any, Settled(partial(_suited, as_measure_or_scaled))]
-OptionalMeasure = Annotated[Any, Settled(lambda given, data: given and _suited(as_measure_or_scaled, given, data))]
-OneMethod = Annotated[Any, Settled(partial(_suited, as_method))]
-Measures = Annotated[Any, _each(as_measure_or_scaled)]
-Methods = Annotated[Any, _each(as_method)]
+OneMeasure = Annotated[MeasureLike, Settled(partial(_suited, as_measure_or_scaled))]
+OptionalMeasure = Annotated[
+    MeasureLike | None, Settled(lambda given, data: given and _suited(as_measure_or_scaled, given, data))
+]
+OneMethod = Annotated[MethodLike, Settled(partial(_suited, as_method))]
+Measures = Annotated[MeasureLike | Sequence[MeasureLike], _each(as_measure_or_scaled)]
+Methods = Annotated[MethodLike | Sequence[MethodLike], _each(as_method)]
 Seed = Annotated[int, Option("Seed")]
+
+
+def method_list(given: Methods) -> list[Any]:
+    """One or several measures or classifiers, in whatever form, as a list of them."""
+    return [as_method(each) for each in (given if isinstance(given, list | tuple) else [given])]
 
 
 @dataclass(frozen=True)
@@ -114,13 +122,25 @@ def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: each.default for name, each in plain_parameters(function).items() if each.default is not each.empty}
 
 
-def study(command: str = "", several: bool = False) -> Callable[[Function], Function]:
+class StudyFunction(Protocol[Arguments, Outcome]):
+    """A study as its callers see it. Its own code sees only loaded datasets."""
+
+    __name__: str
+
+    def __call__(
+        self, data: DataLike | Iterable[DataLike], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Outcome: ...
+
+
+def study(
+    command: str = "", several: bool = False
+) -> Callable[[Callable[Concatenate[Any, Arguments], Outcome]], StudyFunction[Arguments, Outcome]]:
     """Register a function of a dataset. Callers may then give anything that `load` reads.
 
     With `several`, the function gets a list of sources, and loads each when it needs it.
     """
 
-    def register(function: Function) -> Function:
+    def register(function: Callable[Concatenate[Any, Arguments], Outcome]) -> StudyFunction[Arguments, Outcome]:
         signature = inspect.signature(function)
 
         @wraps(function)
@@ -128,9 +148,10 @@ def study(command: str = "", several: bool = False) -> Callable[[Function], Func
         def run(*in_order: Any, **by_name: Any) -> Any:
             given = signature.bind(*in_order, **by_name).arguments
             data = (as_sources if several else as_dataset)(given.pop("data"))
-            return function(data, **REGISTRY[function.__name__].settled(data, given))
+            arguments: Any = REGISTRY[function.__name__].settled(data, given)
+            return cast(Callable[..., Outcome], function)(data, **arguments)
 
         REGISTRY[function.__name__] = Study(run, command, several)
-        return cast(Function, run)
+        return cast(StudyFunction[Arguments, Outcome], run)
 
     return register

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.measures import LBKeogh, SIMscl
 from tsviz.measures.descriptors import complexity, complexity_factor
 from tsviz.measures.multiscale import haar_scales, moves, scale_codes, similarity
@@ -64,7 +64,7 @@ def _scales_of(values: np.ndarray) -> list[HaarScale]:
 
 @study()
 def scales(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = "simscl",
     pair: Sequence[int] | None = None,
     channel: int | str = 0,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tsviz.classifiers.models import training_scale
+from tsviz.data import Dataset
 from tsviz.errors import InputError
-from tsviz.measures import Alignment, Measure
+from tsviz.measures import Alignment, Measure, as_measure
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.chosen_pair import Pair, mean_warp
@@ -41,7 +42,7 @@ class Scrub(Result):
 
 @study()
 def scrub(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = "scaled-mpdtw",
     parameter: str = "alpha",
     pair: Sequence[int] | None = None,
@@ -51,6 +52,7 @@ def scrub(
     progress: Progress = None,
 ) -> Scrub:
     """Align one pair at many values of one parameter, by default where the app's slider stops."""
+    measure = as_measure(measure)
     chosen = Pair.of(data, pair, channel)
     if values is None:
         stops = measure.parameter(parameter).stops(training_scale(data), max(len(chosen.x), len(chosen.y)))

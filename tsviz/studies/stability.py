@@ -1,7 +1,7 @@
 """Which measure gives groups that last, and where measures disagree. It needs no classes."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from tsviz.measures import PAPER_MEASURES, Measure, labelled
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row, tied_for_best
 from tsviz.studies.cluster import Algorithm, agreement
-from tsviz.studies.registry import Measures, Option, Seed, study
+from tsviz.studies.registry import Measures, Option, Seed, method_list, study
 from tsviz.wording import listed
 
 RESAMPLES = 8
@@ -92,7 +92,7 @@ def _steadiness(
 
 @study("stability")
 def stability(
-    data: Any,
+    data: Dataset,
     measures: Measures = PAPER_MEASURES,
     k: Annotated[int, Option("Groups (k)", "The number of groups", 2, flag="-k", address="compared-groups")] = 2,
     algorithm: Algorithm = "spectral",
@@ -102,7 +102,7 @@ def stability(
     progress: Progress = None,
 ) -> Stability:
     """Compare measures, and the default mix, by how little their groups change under resampling and noise."""
-    named: dict[str, Measure | None] = {DEFAULT_NAME: None, **labelled(measures)}
+    named: dict[str, Measure | None] = {DEFAULT_NAME: None, **labelled(method_list(measures))}
     data = data.subset(stratified_sample(None, len(data), sample, seed))
     found = {
         name: _steadiness(data, named[name], k, algorithm, seed, report)

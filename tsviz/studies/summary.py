@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from tsviz.data import Dataset
 from tsviz.errors import InputError
-from tsviz.measures import Alignment, label
+from tsviz.measures import Alignment, as_measure, label
 from tsviz.measures.summaries import Summary
 from tsviz.progress import Progress
 from tsviz.results import Result, Row, rows_of
@@ -48,7 +48,7 @@ class Summaries(Result):
 
 @study()
 def summary(
-    data: Any,
+    data: Dataset,
     measure: OneMeasure = "words",
     pair: Sequence[int] | None = None,
     channel: int | str = 0,
@@ -56,6 +56,7 @@ def summary(
     progress: Progress = None,
 ) -> Summaries:
     """The features that Words, Quantiles, Slopes or Spectrum compares, for one channel of a pair."""
+    measure = as_measure(measure)
     if not isinstance(measure, Summary):
         raise InputError(f"This study explains Words, Quantiles, Slopes and Spectrum, not {measure.name}. Give one.")
     chosen = Pair.of(data, pair, channel)

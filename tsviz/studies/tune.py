@@ -1,6 +1,7 @@
 """Choosing a measure's settings by leave-one-out on the training split."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -11,9 +12,9 @@ from tsviz.classifiers.grids import Grid, settings_to_try, varied
 from tsviz.classifiers.scoring import score
 from tsviz.classifiers.tuned import as_tunable
 from tsviz.classifiers.validation import best_of, leave_one_out
-from tsviz.data import Dataset, as_dataset
+from tsviz.data import DataLike, Dataset, as_dataset
 from tsviz.errors import InputError
-from tsviz.measures import Measure, Scale, Scaled
+from tsviz.measures import Measure, MeasureLike, Scale, Scaled
 from tsviz.measures.labels import describe_settings
 from tsviz.progress import Progress, span, stages
 from tsviz.results import Result, Row
@@ -85,8 +86,8 @@ class Tuning(Result):
 
 @study("tune", several=True)
 def tune(
-    data: Any,
-    measure: Annotated[Any, Settled(lambda given, _data: Scaled(as_tunable(given)))] = "mpdtw",
+    data: Sequence[DataLike],
+    measure: Annotated[MeasureLike, Settled(lambda given, _data: Scaled(as_tunable(given)))] = "mpdtw",
     grid: Grid = None,
     test: Annotated[
         bool, Option("Show test accuracy", "For looking at: it never chooses", flag="--show-test", address="show-test")

@@ -1,14 +1,13 @@
 """The typical shape of each class."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from tsviz.compute.averages import typical_shape
 from tsviz.data import Dataset
 from tsviz.data.splits import stratified_sample
-from tsviz.measures import DTW, Measure, label
+from tsviz.measures import DTW, Measure, as_measure, label
 from tsviz.progress import Progress, stages
 from tsviz.results import Result, Row
 from tsviz.studies.registry import OneMeasure, study
@@ -52,6 +51,7 @@ class ClassShapes(Result):
 
 
 @study()
-def typical(data: Any, measure: OneMeasure = SHAPE_MEASURE, *, progress: Progress = None) -> ClassShapes:
+def typical(data: Dataset, measure: OneMeasure = SHAPE_MEASURE, *, progress: Progress = None) -> ClassShapes:
     """The typical shape of each class, from up to 300 of its series."""
+    measure = as_measure(measure)
     return ClassShapes(data, measure, shapes_of(data, data.codes, measure, progress))

@@ -13,7 +13,7 @@ from tsviz.compute import cache, nearest, pairwise
 from tsviz.data import Dataset, load
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
-from tsviz.measures import MSM, PAPER_MEASURES, Euclidean
+from tsviz.measures import MSM, PAPER_MEASURES, Euclidean, Scaled
 from tsviz.studies.estimates import seconds_for_pairs
 
 Step = Callable[[], object]
@@ -29,7 +29,7 @@ def _walks() -> Dataset:
     return load(series, labels=np.arange(_SERIES) % 2, normalise=True)
 
 
-def _cheapest_first(data: Dataset) -> list[object]:
+def _cheapest_first(data: Dataset) -> list[Scaled]:
     """The order in which the pages show them."""
     return sorted(PAPER_MEASURES, key=lambda each: seconds_for_pairs(data, [each], 1))
 
@@ -46,8 +46,8 @@ def other_pages(data: Dataset) -> Iterator[Step]:
         yield partial(studies.embed, data, [measure])
         yield partial(studies.leaderboard, data, [measure])
         for few in data.collection.take(data.train[:1]), data.collection.take(data.train[:12]):
-            yield partial(nearest, few, few, measure)
-            yield partial(pairwise, few, few, measure)
+            yield partial(nearest, few, few, measure.measure)
+            yield partial(pairwise, few, few, measure.measure)
         yield partial(studies.noise, data, [measure], levels=[20], repeats=1)
     yield partial(studies.tune, [data])
     yield partial(studies.cluster, data, k=2)

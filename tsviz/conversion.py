@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from tsviz.errors import InputError
 from tsviz.series import MAX_POINTS, Collection, checked, offsets_of, stack
 
-OneSeries: TypeAlias = ArrayLike  # 1-D, or (channels, time); also a pandas Series or DataFrame
-ManySeries: TypeAlias = ArrayLike | Iterable[ArrayLike] | Collection  # an array, a frame or a list of series
+type OneSeries = ArrayLike  # 1-D, or (channels, time); also a pandas Series or DataFrame
+type ManySeries = ArrayLike | Iterable[ArrayLike] | Collection  # an array, a frame or a list of series
 
 CLASS_NAMES = ("label", "labels", "class", "classes", "class_vals", "target", "targets")
 _TIME_NAMES = ("time", "timestamp", "timepoints", "date", "datetime", "t")
@@ -44,7 +44,7 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
         )
         if array.dtype.kind in "biufO":
             return np.require(array, np.float64, ("C", "W", "E"))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{name} is not an array of real numbers. Give a list, an array or a pandas Series.")
 

@@ -3,10 +3,7 @@
 import difflib
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
-
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
+from typing import Any
 
 
 class InputError(ValueError):
@@ -37,7 +34,7 @@ def require_whole(name: str, value: object, at_least: int = 0) -> None:
         raise InputError(f"{name} must be a whole number, {at_least} or more, not {value!r}.")
 
 
-def within_memory(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+def within_memory[**Arguments, Returned](function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Input within the stated limits can still be too much for a small machine."""
 
     @wraps(function)

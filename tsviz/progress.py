@@ -1,10 +1,8 @@
 """Progress is a callback that gets the share done, from 0 to 1. Whatever it raises cancels the work."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
 
 Progress = Callable[[float], object] | None
-Item = TypeVar("Item")
 
 
 def span(progress: Progress, start: float, end: float) -> Progress:
@@ -12,7 +10,7 @@ def span(progress: Progress, start: float, end: float) -> Progress:
     return progress and (lambda share: progress(min(1.0, start + share * (end - start))))
 
 
-def stages(
+def stages[Item](
     items: Sequence[Item], progress: Progress, weights: Iterable[float] | None = None
 ) -> Iterator[tuple[Item, Progress]]:
     """Each item with the progress of its own stage."""

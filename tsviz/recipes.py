@@ -63,7 +63,7 @@ class Recipe:
     warnings: Sequence[str] = ()  # from reading an earlier format; not stored
 
     @staticmethod
-    def of(study: Callable[..., Result], data: Any, arguments: dict[str, Any]) -> "Recipe":
+    def of(study: Callable[..., Result], data: Any, arguments: dict[str, Any]) -> Recipe:
         """Defaults are spelled out, so that a later release with other defaults makes the same figure."""
         provenance = (
             data.provenance()
@@ -72,7 +72,7 @@ class Recipe:
         )
         return Recipe(as_json(provenance), study.__name__, as_json(REGISTRY[study.__name__].settled(data, arguments)))
 
-    def drawn_as(self, figure: Callable[..., go.Figure], options: dict[str, Any]) -> "Recipe":
+    def drawn_as(self, figure: Callable[..., go.Figure], options: dict[str, Any]) -> Recipe:
         return dataclasses.replace(self, figure=figure.__name__, options=as_json(defaults_of(figure) | options))
 
     def to_json(self) -> str:
@@ -80,7 +80,7 @@ class Recipe:
         return json.dumps({"kind": _KIND, "format": FORMAT, "tsviz": __version__, **stored}, indent=1)
 
     @staticmethod
-    def read(source: Any) -> "Recipe":
+    def read(source: Any) -> Recipe:
         """From a path or an open file."""
         text = decode(content_of(files_of(source)[0]), None)
         try:

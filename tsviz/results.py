@@ -42,7 +42,7 @@ class Result(Described):
         return {}
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         import pandas as pd  # slow to import, and the first screen does without
 
         return pd.DataFrame(self.rows())

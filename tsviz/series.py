@@ -84,18 +84,18 @@ class Collection:
     offsets: np.ndarray
 
     @staticmethod
-    def single(series: np.ndarray) -> "Collection":
+    def single(series: np.ndarray) -> Collection:
         """From (channels, points), or the points of one channel."""
         return Collection(series if series.ndim == 2 else series[None], _whole(series.shape[-1]))
 
     @staticmethod
-    def join(series: Sequence[np.ndarray]) -> "Collection":
+    def join(series: Sequence[np.ndarray]) -> Collection:
         return Collection(
             np.ascontiguousarray(np.concatenate(series, axis=1)), offsets_of([each.shape[1] for each in series])
         )
 
     @staticmethod
-    def of_block(block: np.ndarray) -> "Collection":
+    def of_block(block: np.ndarray) -> Collection:
         """From (series, channels, points)."""
         count, channels, length = block.shape
         return Collection(
@@ -128,17 +128,17 @@ class Collection:
         """Series of one length as (series, channels, points)."""
         return self.values.reshape(self.channels, len(self), -1).transpose(1, 0, 2)
 
-    def copy(self) -> "Collection":
+    def copy(self) -> Collection:
         return Collection(self.values.copy(), self.offsets)
 
-    def channel(self, index: int) -> "Collection":
+    def channel(self, index: int) -> Collection:
         return Collection(self.values[index : index + 1], self.offsets)
 
-    def part(self, start: int, stop: int) -> "Collection":
+    def part(self, start: int, stop: int) -> Collection:
         offsets = self.offsets[start : stop + 1]
         return Collection(np.ascontiguousarray(self.values[:, offsets[0] : offsets[-1]]), offsets - offsets[0])
 
-    def take(self, indices: np.ndarray) -> "Collection":
+    def take(self, indices: np.ndarray) -> Collection:
         starts = self.offsets[indices]
         lengths = self.offsets[indices + 1] - starts
         if (starts[1:] == starts[:-1] + lengths[:-1]).all():
@@ -152,11 +152,11 @@ class Collection:
             members = np.flatnonzero(lengths == length)
             yield members, self.take(members).block()
 
-    def resampled(self, length: int) -> "Collection":
+    def resampled(self, length: int) -> Collection:
         """Every series stretched or squeezed linearly to `length` points."""
         return self.mapped(lambda block: np.array(resample(block, length)))
 
-    def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> "Collection":
+    def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> Collection:
         """Apply a function of (series, channels, points) to each block of one length. It may change the length."""
         blocks = [(members, Collection.of_block(function(block))) for members, block in self.by_length()]
         if len(blocks) == 1:

@@ -44,7 +44,7 @@ class Times:
     name: str = "time"
 
     @staticmethod
-    def of_index(index: Any, count: int, local: bool = True) -> "Times | None":
+    def of_index(index: Any, count: int, local: bool = True) -> Times | None:
         """For `count` series that share a pandas index. Dates are as the `local` clock read, or in UTC."""
         index = index.to_timestamp() if hasattr(index, "to_timestamp") else index
         if index.dtype.kind not in "mM" or index.hasnans:
@@ -55,7 +55,7 @@ class Times:
         return Times(seconds + offset, np.zeros(count, np.intp), "date" if index.dtype.kind == "M" else "duration")
 
     @staticmethod
-    def joined(parts: "Sequence[Times | None]") -> "Times | None":
+    def joined(parts: Sequence[Times | None]) -> Times | None:
         known = [each for each in parts if each]
         if len(known) < len(parts) or len({each.kind for each in known}) > 1:
             return None
@@ -70,10 +70,10 @@ class Times:
         """As series of their own."""
         return Collection(self.values[None, consecutive_indices(self.starts, series.lengths)], series.offsets)
 
-    def take(self, kept: np.ndarray) -> "Times":
+    def take(self, kept: np.ndarray) -> Times:
         return replace(self, starts=self.starts[kept])
 
-    def like(self, laid_out: Collection) -> "Times":
+    def like(self, laid_out: Collection) -> Times:
         return replace(self, values=laid_out.values[0], starts=laid_out.offsets[:-1])
 
     def step(self, series: Collection) -> float:

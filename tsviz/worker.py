@@ -12,11 +12,10 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from tsviz.progress import Progress
 
-Returned = TypeVar("Returned")
 _IDLE_SECONDS = 120  # a worker is kept so long for the next call, since importing aeon takes seconds
 _PROGRESS_SECONDS = 0.2
 # By the process that started them, so that a forked child never talks to its parent's.
@@ -45,7 +44,7 @@ def _take_worker() -> Any:
     return ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_silence)
 
 
-def _in_scratch_folder(function: Callable[[], Returned]) -> Returned:
+def _in_scratch_folder[Returned](function: Callable[[], Returned]) -> Returned:
     """Errors come back as text, since unpickling their classes could import aeon in the caller."""
     try:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):  # ResNet writes checkpoints
@@ -54,7 +53,7 @@ def _in_scratch_folder(function: Callable[[], Returned]) -> Returned:
         raise WorkerError(str(error) or type(error).__name__) from None
 
 
-def call_in_worker(
+def call_in_worker[Returned](
     function: Callable[[], Returned], expected_seconds: float = 1, progress: Progress = None
 ) -> Returned:
     """What `function` returns. What it raises comes back as a WorkerError with the same message."""

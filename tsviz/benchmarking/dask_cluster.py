@@ -37,7 +37,7 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _outcome(future: Any, task: "Task") -> Cell | Failure | None:
+def _outcome(future: Any, task: Task) -> Cell | Failure | None:
     """None while it runs. That includes a result that was lost with its worker, which Dask computes again."""
     if future.status == "cancelled":
         raise InputError(f"The cluster dropped the run. {_RESUME}")
@@ -50,7 +50,7 @@ def _outcome(future: Any, task: "Task") -> Cell | Failure | None:
 
 
 def run_on_cluster(
-    address: str, tasks: Iterable[tuple["Task", Dataset]], progress: Progress
+    address: str, tasks: Iterable[tuple[Task, Dataset]], progress: Progress
 ) -> Generator[Cell | Failure]:
     with _connect(address) as client:
         shipped: dict[tuple[str, str], Any] = {}

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Published:
             EXACT_DECIMALS,
         )
 
-    def only(self, methods: Sequence[str]) -> "Published":
+    def only(self, methods: Sequence[str]) -> Published:
         for method in methods:
             if method not in self.accuracies:
                 raise unknown(f"method in {self.source} named", method, self.accuracies)
@@ -103,7 +103,7 @@ def _bake_off(name: str, resamples: int) -> Published:
     return Published(SOURCES[name], means, resamples)
 
 
-PublishedLike: TypeAlias = Published | File | dict[str, Any]
+type PublishedLike = Published | File | dict[str, Any]
 
 
 def published(source: PublishedLike, resamples: int = 1) -> Published:

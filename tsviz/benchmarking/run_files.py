@@ -58,7 +58,7 @@ def stored_runs(folder: Path) -> dict[str, Run]:
         try:
             fields = _fields(path)
             runs[path.name.removesuffix(_REQUEST)] = Run(Request(**fields.pop("request")), **fields)
-        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        except OSError, ValueError, TypeError, KeyError, AttributeError:
             continue
     return runs
 

@@ -99,6 +99,6 @@ def _read(path: Path, kind: type) -> Any:
         fields = json.loads(path.read_bytes())
         if (version := fields.pop("format")) in range(1, FORMAT + 1):
             return kind(**(cell_from_format_1(fields) if version == 1 else fields))
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+    except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None
     raise InputError(f"{path.name} has results format {version}, and this tsviz reads up to {FORMAT}. Upgrade tsviz.")

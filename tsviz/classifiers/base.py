@@ -9,7 +9,7 @@ from tsviz.measures import Scale
 from tsviz.measures.base import TAKEN_NAMES
 from tsviz.progress import Progress
 
-REGISTRY: list[type["Classifier"]] = []
+REGISTRY: list[type[Classifier]] = []
 
 
 class Classifier(SklearnContract):
@@ -23,7 +23,7 @@ class Classifier(SklearnContract):
         TAKEN_NAMES.update(cls.words)
 
     @classmethod
-    def from_text(cls, text: str) -> "Classifier | None":
+    def from_text(cls, text: str) -> Classifier | None:
         """The classifier that `text` names, if it is of this kind."""
         return cls() if text.lower() in cls.words else None
 
@@ -54,7 +54,7 @@ class Classifier(SklearnContract):
         """All that code outside tsviz adds to its results on `data`. None if unknown: nothing stored is reused."""
         return "" if type(self).__module__.startswith("tsviz.") else None
 
-    def with_neighbours(self, k: int) -> "Classifier | None":
+    def with_neighbours(self, k: int) -> Classifier | None:
         """The same, deciding by k neighbours unless it has a k of its own; None if it has no such setting."""
         return None
 

@@ -71,7 +71,7 @@ class Baseline(Classifier):
     def learn(self, training: Training, progress: Progress) -> Model:
         if self.kind not in self.offered():
             raise InputError(
-                "ResNet needs TensorFlow. Install the deep extra from the project's folder: pip install '.[deep]'."
+                "ResNet needs TensorFlow. With Python 3.14, in the project's folder, run: pip install '.[deep]'."
             )
         adapter = Adapter(self.name, from_aeon=True)
 

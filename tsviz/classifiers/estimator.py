@@ -33,7 +33,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
         )
         return super().get_params(deep=False) | nested
 
-    def set_params(self, **params: Any) -> "KNeighborsClassifier":
+    def set_params(self, **params: Any) -> KNeighborsClassifier:
         nested = {
             name.removeprefix("measure__"): params.pop(name) for name in list(params) if name.startswith("measure__")
         }
@@ -45,7 +45,7 @@ class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def as_method(self) -> NearestNeighbours:
         return NearestNeighbours(self.measure, self.n_neighbors)
 
-    def fit(self, X: ManySeries, y: ArrayLike) -> "KNeighborsClassifier":
+    def fit(self, X: ManySeries, y: ArrayLike) -> KNeighborsClassifier:
         fitted = self.as_method().fit(X, y, time_axis=self.time_axis)
         self.model_ = cast(NeighboursModel, fitted.model_)
         self.classes_ = fitted.classes_

@@ -52,7 +52,7 @@ class Witness:
 
 @dataclass(frozen=True, eq=False)
 class Explanation(Result):
-    model: "Model"
+    model: Model
     x: np.ndarray  # (channels, points), as the model prepared it
     subject: str  # what the series is called
     probabilities: np.ndarray

@@ -44,9 +44,7 @@ class Familiarity:
     limits: np.ndarray  # of the distance to the nearest known series, for each measure
 
     @staticmethod
-    def of(
-        series: Collection, codes: np.ndarray, groups: np.ndarray | None, limits: np.ndarray | None
-    ) -> "Familiarity":
+    def of(series: Collection, codes: np.ndarray, groups: np.ndarray | None, limits: np.ndarray | None) -> Familiarity:
         """`limits` are found unless they are given."""
         members = stratified_sample(codes, len(series), _MOST_KNOWN, 0)
         sample = series.take(members)

@@ -19,7 +19,7 @@ _SURE = 0.8
 
 @dataclass(frozen=True, eq=False)
 class Labelling(Result):
-    model: "Model"
+    model: Model
     data: Dataset  # as the model prepared it
     probabilities: np.ndarray  # (series, classes)
     unfamiliar: np.ndarray

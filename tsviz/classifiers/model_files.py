@@ -180,7 +180,7 @@ def open_model(source: File) -> Model:
         )
     try:
         return _model(header, archive)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         raise InputError(_DAMAGED) from error

@@ -35,7 +35,7 @@ class Training:
     preparation: Preparation = field(default_factory=Preparation)
 
     @staticmethod
-    def of(data: Dataset, purpose: str = "Fitting", both_splits: bool = False) -> "Training":
+    def of(data: Dataset, purpose: str = "Fitting", both_splits: bool = False) -> Training:
         """A dataset's training split, or all of it."""
         data.require_classes(purpose, test=False)
         used = data.subset(np.arange(len(data)) if both_splits else data.train)
@@ -45,7 +45,7 @@ class Training:
         return Training(series, codes, classes, used.kin, used.numbers, used.names, data.name, Preparation.of(data))
 
     @staticmethod
-    def of_arrays(X: Any, labels: Any, groups: Any = None, time_axis: int | None = None) -> "Training":
+    def of_arrays(X: Any, labels: Any, groups: Any = None, time_axis: int | None = None) -> Training:
         series = as_collection(X, "X", time_axis).copy()
         for name, given in ("labels", labels), ("groups", labels if groups is None else groups):
             if np.shape(given) != (len(series),):

@@ -35,7 +35,7 @@ class Preparation:
     reading: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
-    def of(data: Dataset) -> "Preparation":
+    def of(data: Dataset) -> Preparation:
         steps = [step for step in data.steps if step[0] in KEPT_STEPS]
         reading = {name: data.origin[name] for name in KEPT_OPTIONS if name in data.origin}
         return Preparation(data.channels, data.loaded_channels or data.channels, steps, reading)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from tsviz.classifiers.base import REGISTRY, Classifier
 from tsviz.classifiers.external import External, is_estimator
@@ -25,7 +25,7 @@ class Estimator(Protocol):
     def predict(self, X: Any) -> Any: ...
 
 
-MethodLike: TypeAlias = MeasureLike | Classifier | Estimator | type[Classifier] | type[Estimator]
+type MethodLike = MeasureLike | Classifier | Estimator | type[Classifier] | type[Estimator]
 
 
 def offered() -> list[str]:

@@ -160,7 +160,7 @@ class Outputs:
     as_json: bool
 
     @staticmethod
-    def take(options: dict[str, Any]) -> "Outputs":
+    def take(options: dict[str, Any]) -> Outputs:
         return Outputs(*(options.pop(field.name, None) for field in dataclasses.fields(Outputs)))
 
 

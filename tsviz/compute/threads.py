@@ -6,12 +6,8 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cache
 from itertools import islice
-from typing import TypeVar
 
 from tsviz.errors import InputError, require_whole
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 def thread_count(threads: int | None = None) -> int:
@@ -32,7 +28,9 @@ def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "tsviz")
 
 
-def run_tasks(function: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> Generator[Result, None, None]:
+def run_tasks[Task, Result](
+    function: Callable[[Task], Result], tasks: Iterable[Task], threads: int
+) -> Generator[Result]:
     """Results as they finish. Few tasks are queued at once, so closing the iterator stops the work."""
     if threads == 1:
         yield from map(function, tasks)

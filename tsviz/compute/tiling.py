@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +31,6 @@ _WORTH_CACHING = 5e7
 _PAIR_OVERHEAD = 30
 _LENGTH_RATIO = 4  # within one class of lengths
 
-Result = TypeVar("Result")
 Span = tuple[int, int]
 
 
@@ -45,7 +44,7 @@ class MatrixJob:
     within: bool
 
     @staticmethod
-    def of(queries: Any, candidates: Any, measure: Any, time_axis: int | None = None) -> "MatrixJob":
+    def of(queries: Any, candidates: Any, measure: Any, time_axis: int | None = None) -> MatrixJob:
         first = as_collection(queries, "X", time_axis)
         second = first if candidates is None else as_collection(candidates, "Y", time_axis)
         job = MatrixJob(as_measure(measure), first, second, candidates is None)
@@ -157,7 +156,7 @@ def _layout(
             yield group, [chunk for chunk in chunks if not upper_half or chunk[0] < group[1]]
 
 
-def run_parts(
+def run_parts[Result](
     job: MatrixJob,
     orders: tuple[np.ndarray, np.ndarray],
     function: Callable[[Part], Result],

@@ -38,7 +38,7 @@ class Units:
     spreads: np.ndarray
 
     @staticmethod
-    def of(series: Collection) -> "Units":
+    def of(series: Collection) -> Units:
         return Units(np.median(series.values, axis=1, keepdims=True), _channel_spreads(series))
 
     def removed_from(self, series: Collection) -> Collection:

@@ -25,7 +25,7 @@ class Pieces:
     times: Times | None
     spans: np.ndarray  # (pieces, 2): first point and end, counted through all recordings
 
-    def take(self, kept: np.ndarray) -> "Pieces":
+    def take(self, kept: np.ndarray) -> Pieces:
         return replace(self, spans=self.spans[kept])
 
     @property

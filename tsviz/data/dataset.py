@@ -223,10 +223,10 @@ class Dataset:
             "fingerprint": self.fingerprint,
         }
 
-    def _after(self, step: str, arguments: dict[str, Any], **changes: Any) -> "Dataset":
+    def _after(self, step: str, arguments: dict[str, Any], **changes: Any) -> Dataset:
         return dataclasses.replace(self, steps=(*self.steps, (step, arguments)), **changes)
 
-    def with_channels(self, channels: Sequence[int | str]) -> "Dataset":
+    def with_channels(self, channels: Sequence[int | str]) -> Dataset:
         kept = list(
             dict.fromkeys(
                 self.channel_index(each) for each in ([channels] if isinstance(channels, str | int) else channels)
@@ -239,7 +239,7 @@ class Dataset:
         changes = {"channels": tuple(names), "loaded_channels": self.loaded_channels or self.channels}
         return self._after("with_channels", {"channels": names}, collection=collection, **changes)
 
-    def resampled(self, length: int) -> "Dataset":
+    def resampled(self, length: int) -> Dataset:
         """Every series stretched or squeezed linearly to `length` points."""
         require_whole("The length to resample to", length, 1)
         if length > MAX_POINTS or length * len(self) * len(self.channels) > LIMITS["values"]:
@@ -252,11 +252,11 @@ class Dataset:
             "resampled", {"length": int(length)}, collection=self.collection.resampled(length), times=times, marks={}
         )
 
-    def on_even_grid(self) -> "Dataset":
+    def on_even_grid(self) -> Dataset:
         """Interpolated linearly to the usual time between two points."""
         return self._after("on_even_grid", {}, **recordings.on_even_grid(self))
 
-    def cut(self, by: int | str, step: int | str | None = None) -> "Dataset":
+    def cut(self, by: int | str, step: int | str | None = None) -> Dataset:
         """Each recording as pieces, named by where they start.
 
         `by` is a number of points, a unit of the calendar such as "1D", "peaks", or the column whose changes mark the
@@ -267,7 +267,7 @@ class Dataset:
         ]
         return self._after("cut", {"by": plain[0], "step": plain[1]}, **recordings.cut(self, *plain))
 
-    def stretches(self, spans: Sequence[Sequence[int]]) -> "Dataset":
+    def stretches(self, spans: Sequence[Sequence[int]]) -> Dataset:
         """These pieces, each given as a series' place, its first point and the one after its last."""
         listed = sorted(np.asarray(spans).tolist())
         return self._after("stretches", {"spans": listed}, **recordings.stretches(self, listed))
@@ -294,11 +294,11 @@ class Dataset:
         """Of each point of one series: NumPy's dates or durations, or the file's own numbers."""
         return self.times.typed(self.times.of(self.collection, index)) if self.times else None
 
-    def normalised(self) -> "Dataset":
+    def normalised(self) -> Dataset:
         """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros."""
         return self._after("normalised", {}, collection=z_normalised(self.collection))
 
-    def distorted(self, kind: str, level: float, seed: int = 0, test_only: bool = False) -> "Dataset":
+    def distorted(self, kind: str, level: float, seed: int = 0, test_only: bool = False) -> Dataset:
         """For "noise", `level` is the SNR in dB."""
         collection = distorted(self.collection, kind, level, seed)
         if test_only:
@@ -309,7 +309,7 @@ class Dataset:
             collection=collection,
         )
 
-    def sampled(self, size: int, seed: int = 0) -> "Dataset":
+    def sampled(self, size: int, seed: int = 0) -> Dataset:
         """At most `size` series, stratified by class and split."""
         require_whole("The sample size", size, 2)
         require_whole("seed", seed)
@@ -318,7 +318,7 @@ class Dataset:
         kept = splits.stratified_sample(self.codes * 2 + self.in_test, len(self), size, seed)
         return self.subset(kept)._after("sampled", {"size": int(size), "seed": int(seed)})
 
-    def subset(self, kept: np.ndarray, series: Collection | None = None) -> "Dataset":
+    def subset(self, kept: np.ndarray, series: Collection | None = None) -> Dataset:
         """Some series, which keep their numbers, optionally with other values. No step records this."""
         each_series = {name: getattr(self, name) for name in ("labels", "in_test", "names", "groups")}
         parts = {name: values[kept] for name, values in each_series.items() if values is not None}
@@ -328,7 +328,7 @@ class Dataset:
             self, collection=series or self.collection.take(kept), kept=self.numbers[kept], **parts
         )
 
-    def reshuffled(self, seed: int) -> "Dataset":
+    def reshuffled(self, seed: int) -> Dataset:
         """Another split of the same sizes. Groups stay whole."""
         require_whole("seed", seed)
         if self.groups is None and self.kin is not None:  # scattered test pieces would overlap nearly all others
@@ -339,7 +339,7 @@ class Dataset:
             in_test = splits.grouped_test(self.labels, self.groups, self.in_test.mean(), seed)
         return self._after("reshuffled", {"seed": int(seed)}, in_test=in_test)
 
-    def with_classes(self, labels: Sequence[str]) -> "Dataset":
+    def with_classes(self, labels: Sequence[str]) -> Dataset:
         """With these classes, one for each series. A split that tsviz drew is drawn again, so that it has them all."""
         if np.shape(labels) != (len(self),):
             raise InputError(f"There are {np.size(labels)} classes for {len(self)} series. Give one for each.")
@@ -349,7 +349,7 @@ class Dataset:
             in_test = splits.stratified_test(given, len(self), self.origin["test_size"], self.origin["seed"])
         return self._after("with_classes", {"labels": given.tolist()}, labels=given, in_test=in_test)
 
-    def replay(self, steps: Sequence[Sequence[Any]]) -> "Dataset":
+    def replay(self, steps: Sequence[Sequence[Any]]) -> Dataset:
         data = self
         for name, arguments in steps:
             if name not in STEPS:

@@ -4,7 +4,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterator, Sequence, ValuesView
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from tsviz.data.readers import bundles
 from tsviz.errors import InputError, require_whole, within_memory
 from tsviz.times import Times
 
-File: TypeAlias = str | os.PathLike[str] | IO[bytes]
-Source: TypeAlias = File | Sequence[File] | ManySeries  # text may also be the name of a dataset
-DataLike: TypeAlias = Dataset | Source
+type File = str | os.PathLike[str] | IO[bytes]
+type Source = File | Sequence[File] | ManySeries  # text may also be the name of a dataset
+type DataLike = Dataset | Source
 
 
 @within_memory

@@ -47,7 +47,7 @@ class Reading:
     time_axis: str | None = _option("Which axis of one series' array is time", ("0", "1", "-1", "-2", "2"))
 
     @staticmethod
-    def of(given: dict[str, Any]) -> "Reading":
+    def of(given: dict[str, Any]) -> Reading:
         known = {each.name: each.metadata for each in fields(Reading)}
         options: dict[str, Any] = {}
         for name, value in given.items():
@@ -77,7 +77,7 @@ class Reading:
         several = {name: list(value) for name, value in options.items() if isinstance(value, tuple)}
         return options | {name: value[0] if len(value) == 1 else value for name, value in several.items()}
 
-    def but(self, **changes: Any) -> "Reading":
+    def but(self, **changes: Any) -> Reading:
         return dataclasses.replace(self, **Reading.of(changes).given())
 
     def given(self) -> dict[str, Any]:

@@ -24,14 +24,14 @@ def _require_room(values: float, series: float, remedy: str) -> None:
         )
 
 
-def gaps_of(data: "Dataset", index: int) -> np.ndarray:
+def gaps_of(data: Dataset, index: int) -> np.ndarray:
     """The long gaps in a series' time, also if an even grid has bridged them."""
     if data.bridged is not None:
         return data.bridged[data.numbers[index]]
     return data.times.gaps(data.collection, index) if data.times else np.empty((0, 2))
 
 
-def on_even_grid(data: "Dataset") -> dict[str, Any]:
+def on_even_grid(data: Dataset) -> dict[str, Any]:
     if not (times := data.times):
         raise InputError(f"{data.name} has no times, so its points already count as even. Name its time column (time).")
     step = times.step(data.collection)
@@ -53,7 +53,7 @@ def on_even_grid(data: "Dataset") -> dict[str, Any]:
     return {"collection": Collection.join(series), "times": even, "bridged": bridged, "marks": {}, "notes": notes}
 
 
-def label_column(data: "Dataset", by: int | str) -> tuple["Dataset", list[np.ndarray]] | None:
+def label_column(data: Dataset, by: int | str) -> tuple[Dataset, list[np.ndarray]] | None:
     """If `by` names a column of words, a channel or a series: the data without it, and its values."""
     if isinstance(by, str) and by in data.marks:
         codes, words = data.marks[by]
@@ -77,7 +77,7 @@ def places(times: Times | None, sources: np.ndarray, starts: np.ndarray) -> list
     ]
 
 
-def _split(data: "Dataset", pieces: Pieces, labels: np.ndarray | None) -> np.ndarray:
+def _split(data: Dataset, pieces: Pieces, labels: np.ndarray | None) -> np.ndarray:
     """The pieces of a recording stay on its side. Those of a lone one are drawn; as one stretch, if they overlap."""
     if data.in_test.any():
         return data.in_test[pieces.sources]
@@ -88,9 +88,7 @@ def _split(data: "Dataset", pieces: Pieces, labels: np.ndarray | None) -> np.nda
     return splits.stratified_test(labels, count, share, data.origin.get("seed", 0))
 
 
-def _all_cuts(
-    data: "Dataset", by: int | str, step: int | str | None
-) -> tuple["Dataset", list[Cuts], np.ndarray | None]:
+def _all_cuts(data: Dataset, by: int | str, step: int | str | None) -> tuple[Dataset, list[Cuts], np.ndarray | None]:
     """The data to cut, each recording's cuts, and the pieces' classes if they come from a label column."""
     signal = label_column(data, by)
     if step is not None and (signal or by == PEAKS):
@@ -113,21 +111,21 @@ def _all_cuts(
     )
 
 
-def cut(data: "Dataset", by: int | str, step: int | str | None) -> dict[str, Any]:
+def cut(data: Dataset, by: int | str, step: int | str | None) -> dict[str, Any]:
     data, cuts, labels = _all_cuts(data, by, step)
     if not any(len(each.spans) for each in cuts):
         raise InputError(f"{data.name} is too short for one complete piece of {by}. Choose shorter pieces.")
     return _in_pieces(data, cuts, labels)
 
 
-def stretches(data: "Dataset", listed: list[list[int]]) -> dict[str, Any]:
+def stretches(data: Dataset, listed: list[list[int]]) -> dict[str, Any]:
     if not listed or not all(0 <= start < end <= data.collection.lengths[data.index(k)] for k, start, end in listed):
         raise InputError("Each stretch must lie within its series, and there must be at least one.")
     spans = np.array(listed)
     return _in_pieces(data, [Cuts(spans[spans[:, 0] == k, 1:], spans[:0, 0]) for k in range(len(data))], None)
 
 
-def _in_pieces(data: "Dataset", cuts: list[Cuts], labels: np.ndarray | None) -> dict[str, Any]:
+def _in_pieces(data: Dataset, cuts: list[Cuts], labels: np.ndarray | None) -> dict[str, Any]:
     spans = np.concatenate([each.spans for each in cuts])
     recordings = data.collection
     sources = np.repeat(np.arange(len(data)), [len(each.spans) for each in cuts])

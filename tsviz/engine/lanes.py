@@ -34,7 +34,7 @@ class Lanes(types.Type):
         self.vector = ir.VectorType(_ELEMENTS[dtype], self.size)
         super().__init__(name=f"Lanes({dtype}, {rows}, {width})")
 
-    def of(self, dtype: Any) -> "Lanes":
+    def of(self, dtype: Any) -> Lanes:
         return Lanes(dtype, self.rows, self.width)
 
 

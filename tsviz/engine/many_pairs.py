@@ -31,7 +31,7 @@ class Wanted(NamedTuple):
     barred: np.ndarray | None = None  # (queries, series): pairs that are not needed at all
     dtype: str = "float64"  # with "float32", about five digits of each entry are enough
 
-    def unpruned(self) -> "Wanted":
+    def unpruned(self) -> Wanted:
         """What a measure asks of its parts, whose nearest are not its own."""
         return Wanted(self.from_column, dtype=self.dtype)
 

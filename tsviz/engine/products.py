@@ -81,7 +81,8 @@ def _bytes_by_neon(builder: Any, total: Any, pairs: Pairs) -> Any:
 
 def _shorts_anywhere(builder: Any, total: Any, pairs: Pairs) -> Any:
     for first, second in pairs:
-        total = reduce(builder.add, map(builder.mul, _halves(builder, first), _halves(builder, second)), total)
+        products = map(builder.mul, _halves(builder, first), _halves(builder, second), strict=True)
+        total = reduce(builder.add, products, total)
     return total
 
 

@@ -38,7 +38,7 @@ class Strip:
     @staticmethod
     def of(
         panel: Panel, values: np.ndarray, times: Times | None, clock: np.ndarray, zoom: Zoom, colour: str = X_COLOUR
-    ) -> "Strip":
+    ) -> Strip:
         """Thinned to the lowest and highest of each stretch, so that no spike is lost."""
         first = 0 if zoom is None else int(np.clip(zoom[0], 0, len(values) - 1))
         end = len(values) if zoom is None else int(np.clip(zoom[1], first + 1, len(values)))

@@ -55,7 +55,7 @@ class Track:
 
 
 class Panel:
-    def __init__(self, sheet: "Sheet", number: int, title: str, x: str, y: str) -> None:
+    def __init__(self, sheet: Sheet, number: int, title: str, x: str, y: str) -> None:
         self._sheet, self.title = sheet, title
         self.tracks: list[Track] = []
         self.suffix = str(number) if number > 1 else ""

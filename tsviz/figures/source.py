@@ -4,15 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 import plotly.graph_objects as go
 
 from tsviz.errors import InputError
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.time_axes import speak_in_time
-
-Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Source:
     options: dict[str, Any]  # all of them, with their defaults
 
 
-def drawing(draw: Callable[Arguments, Sheet]) -> Callable[Arguments, go.Figure]:
+def drawing[**Arguments](draw: Callable[Arguments, Sheet]) -> Callable[Arguments, go.Figure]:
     """Make a figure of a function that fills a sheet."""
     signature = inspect.signature(draw)
 

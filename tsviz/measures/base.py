@@ -22,13 +22,13 @@ from tsviz.series import Collection
 from tsviz.wording import brief, counted
 
 Scorer = Callable[[Collection, Wanted], np.ndarray]
-REGISTRY: dict[str, type["Measure"]] = {}
+REGISTRY: dict[str, type[Measure]] = {}
 OWN = "own."  # marks a user's class whose name is taken
 TAKEN_NAMES: set[str] = set()  # by built-in measures and classifiers
 
 
 def sum_in_order(terms: Iterable[Any]) -> Any:
-    """From Python 3.12, `sum` rounds floats and arrays differently, but a pair must equal its entry in a matrix."""
+    """Python's `sum` rounds floats and arrays differently, but a pair must equal its entry in a matrix."""
     return reduce(operator.add, terms)
 
 
@@ -55,7 +55,7 @@ class Alignment(Result):
     costs: np.ndarray
     kinds: np.ndarray
     grid: CostGrid | None = None
-    channels: tuple["Alignment", ...] = ()
+    channels: tuple[Alignment, ...] = ()
     series: tuple[np.ndarray, np.ndarray] | None = None  # x and y, as (channels, points)
     times: tuple[np.ndarray, np.ndarray] | None = None  # of their points, if both have any
 
@@ -102,7 +102,7 @@ class Alignment(Result):
         return values[0] if len(values) == 1 else np.array(values)
 
     @staticmethod
-    def of_channels(parts: Sequence["Alignment"]) -> "Alignment":
+    def of_channels(parts: Sequence[Alignment]) -> Alignment:
         if len(parts) == 1:
             return parts[0]
         path, costs, kinds = (
@@ -110,10 +110,10 @@ class Alignment(Result):
         )
         return Alignment(sum_in_order(part.distance for part in parts), path, costs, kinds, channels=tuple(parts))
 
-    def of_channel(self, channel: int) -> "Alignment":
+    def of_channel(self, channel: int) -> Alignment:
         return self.channels[channel] if self.channels else self
 
-    def scaled_to(self, distance: float) -> "Alignment":
+    def scaled_to(self, distance: float) -> Alignment:
         total = self.costs.sum()
         shares = self.costs / total if total else np.full(len(self.costs), 1 / len(self.costs))
         return dataclasses.replace(self, distance=float(distance), costs=shares * distance)

@@ -37,7 +37,7 @@ class Parameter:
         """A value that suits z-normalised data, as it suits data of this scale."""
         return value if self.unit == "none" else min(max(scale.convert(value, self.unit), self.low), self.high)
 
-    def at(self, scale: Scale) -> "Parameter":
+    def at(self, scale: Scale) -> Parameter:
         """With its default, slider and grid suited to data of this scale."""
         default, low, high, *grid = (self.suited(value, scale) for value in (self.default, *self.slider, *self.grid))
         step = self.step if self.unit == "none" else replace(scale, level=0).convert(self.step, self.unit)

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def available() -> dict[str, type[Measure]]:
 class Scaled:
     """A measure whose unset parameters follow the scale of whichever training data a study gives it."""
 
-    def __init__(self, measure: "MeasureLike") -> None:
+    def __init__(self, measure: MeasureLike) -> None:
         self.measure: Measure = as_measure(measure)
 
     @property
@@ -44,7 +44,7 @@ class Scaled:
 
 
 # A measure, its class, text such as "mpdtw:alpha=0.02", or a function of two series.
-MeasureLike: TypeAlias = Measure | Scaled | type[Measure] | str | Callable[[np.ndarray, np.ndarray], float]
+type MeasureLike = Measure | Scaled | type[Measure] | str | Callable[[np.ndarray, np.ndarray], float]
 
 
 def as_measure(measure: object) -> Measure:

@@ -30,11 +30,11 @@ class Scale:
         return np.linspace(0, len(series) - 1, count).round().astype(np.intp)
 
     @staticmethod
-    def of(series: Collection) -> "Scale":
+    def of(series: Collection) -> Scale:
         return Scale.of_all(series.take(Scale.judged_by(series)))
 
     @staticmethod
-    def of_all(series: Collection) -> "Scale":
+    def of_all(series: Collection) -> Scale:
         means, deviations = (each[:, series.offsets[:-1]] for each in moments(series))
         unbiased = deviations * np.sqrt(series.lengths / np.maximum(series.lengths - 1, 1))
         # Constant series differ only in their levels.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Pair:
     channel: int
 
     @staticmethod
-    def of(data: Dataset, indices: Sequence[int] | None, channel: int | str = 0) -> "Pair":
+    def of(data: Dataset, indices: Sequence[int] | None, channel: int | str = 0) -> Pair:
         if indices is not None and len(indices) != 2:
             raise InputError(f"A pair is two series' indices, such as (0, 1), not {indices!r}.")
         first, second = default_pair(data) if indices is None else indices
@@ -83,10 +83,7 @@ def longest_run(alignment: Alignment) -> int:
     return max(int(np.bincount(side, minlength=1).max()) for side in linked.T)
 
 
-Kind = TypeVar("Kind", bound=Measure)
-
-
-def measure_of_kind(measure: Any, kind: type[Kind]) -> Kind:
+def measure_of_kind[Kind: Measure](measure: Any, kind: type[Kind]) -> Kind:
     if not isinstance(measure, kind):
         raise InputError(f"This study explains {kind.name}, not {measure.name}. Give a {kind.name}.")
     return measure

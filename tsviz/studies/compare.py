@@ -27,7 +27,7 @@ class Comparison(Result):
     def shown(self, name: str) -> Alignment:
         return self.alignments[name].of_channel(self.pair.channel)
 
-    def with_measures(self, measures: list[Measure], resolution: int) -> "Comparison":
+    def with_measures(self, measures: list[Measure], resolution: int) -> Comparison:
         """The same pair under other measures. Those that did not change are not aligned again."""
         known = {measure.spec: self.alignments[name] for name, measure in self.measures.items()}
         named = labelled(method_list(measures))

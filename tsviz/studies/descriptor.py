@@ -24,7 +24,7 @@ class Descriptor(Result):
     point: int
     alignment: Alignment
 
-    def at(self, point: int) -> "Descriptor":
+    def at(self, point: int) -> Descriptor:
         return dataclasses.replace(self, point=point)
 
     @property

@@ -38,7 +38,7 @@ class Patterns(Result):
     value_costs: np.ndarray  # of each step of the path, over all channels
     shape_costs: np.ndarray
 
-    def at(self, point: int) -> "Patterns":
+    def at(self, point: int) -> Patterns:
         return dataclasses.replace(self, point=point)
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
 from numbers import Real
-from typing import Annotated, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, Concatenate, Protocol, cast, get_args, get_origin
 
 from tsviz.classifiers import MethodLike, as_method
 from tsviz.data import DataLike, Dataset, as_dataset, as_sources
@@ -14,9 +14,7 @@ from tsviz.errors import InputError, require_whole, unknown, within_memory
 from tsviz.measures import MeasureLike, Scaled
 from tsviz.measures.registry import as_measure_or_scaled
 
-Arguments = ParamSpec("Arguments")
-Outcome = TypeVar("Outcome", covariant=True)
-REGISTRY: dict[str, "Study"] = {}
+REGISTRY: dict[str, Study] = {}
 
 
 @dataclass(frozen=True)
@@ -122,7 +120,7 @@ def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: each.default for name, each in plain_parameters(function).items() if each.default is not each.empty}
 
 
-class StudyFunction(Protocol[Arguments, Outcome]):
+class StudyFunction[**Arguments, Outcome](Protocol):
     """A study as its callers see it. Its own code sees only loaded datasets."""
 
     __name__: str
@@ -132,7 +130,7 @@ class StudyFunction(Protocol[Arguments, Outcome]):
     ) -> Outcome: ...
 
 
-def study(
+def study[**Arguments, Outcome](
     command: str = "", several: bool = False
 ) -> Callable[[Callable[Concatenate[Any, Arguments], Outcome]], StudyFunction[Arguments, Outcome]]:
     """Register a function of a dataset. Callers may then give anything that `load` reads.

@@ -8,15 +8,16 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic
+from typing import Any
 
 import streamlit as st
 
 from tsviz.data import Dataset
 from tsviz.errors import InputError
+from tsviz.results import Result
 from tsviz.studies import warm_up
 from tsviz.ui import shelves, state, study_runner
-from tsviz.ui.study_runner import Outcome, Run
+from tsviz.ui.study_runner import Run
 from tsviz.wording import listed
 
 AT_ONCE_SECONDS = 0.7
@@ -41,7 +42,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Work(Generic[Outcome]):
+class Work[Outcome: Result]:
     study: Callable[..., Outcome]
     data: Any  # a dataset, or a list of them
     arguments: Mapping[str, Any]
@@ -67,7 +68,7 @@ class Work(Generic[Outcome]):
     def seconds(self, draft: Draft) -> float:
         return self.estimate(*self.inputs(draft))
 
-    def seconds_after(self, shown: "Work[Any] | None") -> float:
+    def seconds_after(self, shown: Work[Any] | None) -> float:
         """What it takes to replace this picture, if it is of the same data: the cache has its methods."""
         if (
             shown is None
@@ -127,7 +128,7 @@ class _Refinement:
         return "Refining. Changing any control stops this." if self.newest else study_runner.COMPUTING
 
 
-def refined(
+def refined[Outcome: Result](
     work: Work[Outcome], show: Callable[[Run[Outcome]], object], meanwhile: Callable[[], object] | None = None
 ) -> Run[Outcome]:
     """The whole study. Until it is ready, `show` draws each draft, laid out as the page's first picture is.
@@ -170,7 +171,7 @@ def _next_draft(work: Work[Any], refinement: _Refinement, bar: Any) -> None:
     refinement.to_do.pop(0)
 
 
-def _computed(work: Work[Outcome], draft: Draft, title: str, bar: Any) -> Run[Outcome]:
+def _computed[Outcome: Result](work: Work[Outcome], draft: Draft, title: str, bar: Any) -> Run[Outcome]:
     if work.seconds(draft) > study_runner.PATIENCE_SECONDS * _PATIENCE_WITH_A_PICTURE:
         study_runner.ask_first(work.study.__name__, work.seconds(Draft()), work.data, work.most_series <= 2, bar)
     with study_runner.progress_bar(title, bar) as progress:

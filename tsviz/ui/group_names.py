@@ -24,7 +24,7 @@ def names_of(result: Clustering) -> list[str]:
     """One for each group, blank if it has none."""
     try:
         mark, *names = map(str, json.loads(state.view()["names"]))
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except KeyError, TypeError, ValueError, RecursionError:
         return [""] * result.k
     return (
         [name[:_LONGEST_NAME] for name in names] if (mark, len(names)) == (_mark(result), result.k) else [""] * result.k

@@ -6,12 +6,11 @@ them. Controls read the view, and fall back to their default on anything that do
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-Value = TypeVar("Value")
 _LONGEST = 20_000
 
 
@@ -66,10 +65,10 @@ def forget(unwanted: Callable[[str], bool]) -> None:
         st.session_state["view changed"] = True
 
 
-def read(name: str, default: Value, parse: Callable[[str], Value]) -> Value:
+def read[Value](name: str, default: Value, parse: Callable[[str], Value]) -> Value:
     try:
         value = parse(view()[name])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         value = default
     if value == default:
         view().pop(name, None)
@@ -82,7 +81,7 @@ def _starting_at(widget: Callable[..., Any], value: Any, options: dict[str, Any]
     return {"default" if widget in (st.multiselect, st.segmented_control) else "value": value}
 
 
-def widget_for(
+def widget_for[Value](
     widget: Callable[..., Any], label: str, name: str, value: Value, changed: Callable[[Any], object], /, **options: Any
 ) -> None:
     """Draw a widget that shows `value`, and that calls `changed` only for what the user does to it.
@@ -108,7 +107,7 @@ def widget_for(
     widget(label, key=key, on_change=on_change, **_starting_at(widget, first_value, options), **options)
 
 
-def control(
+def control[Value](
     widget: Callable[..., Any],
     label: str,
     name: str,
@@ -182,11 +181,13 @@ def read_span(name: str, most: int) -> tuple[int, int] | None:
     return read(name, None, parse)
 
 
-def _one_of(name: str, choices: Sequence[Value], default: Value | None) -> Value:
+def _one_of[Value](name: str, choices: Sequence[Value], default: Value | None) -> Value:
     return read(name, choices[0] if default is None else default, {str(each): each for each in choices}.__getitem__)
 
 
-def select(label: str, name: str, choices: Sequence[Value], default: Value | None = None, **options: Any) -> Value:
+def select[Value](
+    label: str, name: str, choices: Sequence[Value], default: Value | None = None, **options: Any
+) -> Value:
     return control(st.selectbox, label, name, _one_of(name, choices, default), options=choices, **options)
 
 
@@ -197,7 +198,7 @@ def segments(label: str, name: str, choices: Sequence[str], default: str | None 
     )
 
 
-def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> list[Value]:
+def read_several[Value](name: str, choices: Sequence[Value], default: list[Value]) -> list[Value]:
     known = {_as_text([each]): each for each in choices}
 
     def parse(text: str) -> list[Value]:
@@ -208,6 +209,8 @@ def read_several(name: str, choices: Sequence[Value], default: list[Value]) -> l
     return read(name, default, parse)
 
 
-def several(label: str, name: str, choices: Sequence[Value], default: list[Value], **options: Any) -> list[Value]:
+def several[Value](
+    label: str, name: str, choices: Sequence[Value], default: list[Value], **options: Any
+) -> list[Value]:
     options |= {"options": choices, "select_all": False}
     return control(st.multiselect, label, name, read_several(name, choices, default), **options)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -20,11 +20,10 @@ from tsviz.ui import shelves, state
 PATIENCE_SECONDS = 30
 COMPUTING = "Computing. Changing any control stops this."
 _DISTANCES_AN_ALIGNMENT = 12  # it sweeps its table up to three times, on one core and in a narrow tile
-Outcome = TypeVar("Outcome", bound=Result)
 
 
 @dataclass(frozen=True)
-class Run(Generic[Outcome]):
+class Run[Outcome: Result]:
     result: Outcome
     recipe: Recipe | None  # a model's answers have none, since a recipe holds no model
     provisional: str = ""  # what a draft leaves out, as a sentence
@@ -71,13 +70,13 @@ def kept() -> MutableMapping[object, Run[Any]]:
     return shelves.recent("results", 6)
 
 
-def computed(
+def computed[Outcome: Result](
     function: Callable[..., Outcome], data: Any, arguments: Mapping[str, Any], progress: Progress
 ) -> Run[Outcome]:
     return Run(function(data, **arguments, progress=progress), Recipe.of(function, data, dict(arguments)))
 
 
-def study(
+def study[Outcome: Result](
     function: Callable[..., Outcome], data: Any, *, seconds: float = 0, shorten: bool = False, **arguments: Any
 ) -> Run[Outcome]:
     """`seconds` is an estimate; `shorten` says that length drives it."""
@@ -93,7 +92,9 @@ def seconds_to_align(data: Dataset, measures: list[Any], count: int = 1) -> floa
     return seconds_for_pairs(data, measures, count * _DISTANCES_AN_ALIGNMENT)
 
 
-def of_pairs(function: Callable[..., Outcome], data: Dataset, count: int = 1, **arguments: Any) -> Run[Outcome]:
+def of_pairs[Outcome: Result](
+    function: Callable[..., Outcome], data: Dataset, count: int = 1, **arguments: Any
+) -> Run[Outcome]:
     """A study that makes about `count` alignments under each measure."""
     seconds = seconds_to_align(data, arguments.get("measures") or [arguments["measure"]], count)
     return study(function, data, seconds=seconds, shorten=True, **arguments)

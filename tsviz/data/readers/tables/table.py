@@ -33,7 +33,7 @@ class Column:
     reading: Reading
     header: str = ""
 
-    def without(self, rows: np.ndarray) -> "Column":
+    def without(self, rows: np.ndarray) -> Column:
         return Column(self.cells.filter(~rows), lambda: self.as_text().filter(~rows), self.reading)
 
     @property

@@ -1,4 +1,7 @@
-"""A workbench for seeing and choosing time series distances."""
+"""A workbench for seeing and choosing time series distances.
+
+The examples in docstrings assume `import tsviz` and `import numpy as np`.
+"""
 
 from typing import Any
 

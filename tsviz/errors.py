@@ -7,7 +7,16 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the remedy, and is fit to show to a user."""
+    """Bad input. The message names the cause and the remedy, and is fit to show to a user.
+
+    Examples
+    --------
+    >>> try:
+    ...     tsviz.DTW(window=2)
+    ... except tsviz.InputError as error:
+    ...     print(error)
+    DTW's window must be a number from 0 to 1, not 2.
+    """
 
     preview: Any = None  # of the table at fault, where changing its columns' roles may be the remedy
 

@@ -175,7 +175,28 @@ def _load_call(provenance: dict[str, Any]) -> str:
 
 
 def run_recipe(path: str | os.PathLike[str], data: DataLike | None = None, *, progress: Progress = None) -> Remade:
-    """Make a recipe's figure again. Its files are looked for beside it, then from here; `data` replaces them."""
+    """Make a recipe's figure again.
+
+    Parameters
+    ----------
+    path : path
+        The recipe. The files that it names are looked for beside it, then in the working folder.
+    data : Dataset or source, optional
+        Replaces the recipe's own data.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Remade
+        With `.result`, `.figure` and `.warnings`.
+
+    Examples
+    --------
+    >>> remade = tsviz.run_recipe("pair.json")  # from: tsviz align GunPoint --recipe pair.json
+    >>> list(remade.warnings)
+    []
+    """
 
     def locate(source: Any) -> Any:
         if isinstance(source, list):

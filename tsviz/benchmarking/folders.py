@@ -30,6 +30,27 @@ def open_results(
 
     A dataset that was run in several ways, such as normalised or with another seed, has a row for each, and
     counts once in the ranks.
+
+    Parameters
+    ----------
+    folder : path
+        As given to `benchmark` as `results`.
+    published : list of Published or str
+        Published tables that join the comparison, such as "table1".
+    mix : bool
+        Allow single splits beside means over resamples.
+    post_hoc : {"wilcoxon", "nemenyi"}
+        The test that follows Friedman's.
+
+    Returns
+    -------
+    Benchmark
+
+    Examples
+    --------
+    >>> result = tsviz.benchmark(["GunPoint", "ArrowHead"], ["euclidean", "dtw"], results="runs")
+    >>> len(tsviz.open_results("runs").cells)
+    4
     """
     store = Store(Path(folder))
     recorded = store.splits()

@@ -107,7 +107,25 @@ type PublishedLike = Published | File | dict[str, Any]
 
 
 def published(source: PublishedLike, resamples: int = 1) -> Published:
-    """One of `SOURCES`, or a table of datasets by methods, which holds means over `resamples` splits."""
+    """Accuracies that others have published.
+
+    Parameters
+    ----------
+    source : str or path
+        "table1" (of the MPDTW paper), "bakeoff2017", "bakeoff2023", or a file with a table of datasets by methods.
+    resamples : int
+        How many splits the means in such a table are over.
+
+    Returns
+    -------
+    Published
+        For the `published` of `benchmark` and `open_results`.
+
+    Examples
+    --------
+    >>> tsviz.published("table1").resamples
+    1
+    """
     if isinstance(source, Published):
         return source
     if isinstance(source, dict):

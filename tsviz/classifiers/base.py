@@ -13,7 +13,24 @@ REGISTRY: list[type[Classifier]] = []
 
 
 class Classifier(SklearnContract):
-    """How to learn from labelled series. Declaring a subclass registers it."""
+    """How to learn from labelled series. It is also a scikit-learn estimator.
+
+    A subclass gives `learn`, which returns a `Model`. Declaring one registers it.
+
+    Attributes
+    ----------
+    name : str
+        What tables and figures call it.
+    spec : str
+        The text that names it on the command line and in recipes.
+    model_ : Model
+        What `fit` has learned.
+
+    Examples
+    --------
+    >>> isinstance(tsviz.Vote(), tsviz.Classifier)
+    True
+    """
 
     words: ClassVar[tuple[str, ...]] = ()  # that name it on the command line
     revision: ClassVar[int] = 1  # raised when it gives other results, so that stored ones are not mixed with them

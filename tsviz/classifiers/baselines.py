@@ -33,7 +33,18 @@ def _make(kind: str) -> Any:
 
 @dataclass(unsafe_hash=True)
 class Baseline(Classifier):
-    """One of `BASELINES`, seeded, with aeon's defaults. All series are stretched to the longest in training."""
+    """One of aeon's classifiers, seeded, with its defaults. All series are stretched to the longest in training.
+
+    Parameters
+    ----------
+    kind : {"minirocket", "weasel", "boss", "resnet"}
+        ResNet needs the `deep` extra.
+
+    Examples
+    --------
+    >>> tsviz.Baseline("minirocket").name
+    'MiniRocket'
+    """
 
     kind: str
 

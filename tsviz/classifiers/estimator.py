@@ -14,10 +14,26 @@ from tsviz.measures import MeasureLike, as_measure
 
 
 class KNeighborsClassifier(ClassifierMixin, BaseEstimator):
-    """k-NN under any measure. X is (series, time), (series, channels, time), or a list of series of any lengths.
+    """k-NN under any measure, for scikit-learn.
 
-    With `time_axis=0`, each series is (time, channels). A search can vary `measure` itself, or its parameters as
-    `measure__alpha`.
+    X is (series, time), (series, channels, time), or a list of series of any lengths.
+
+    Parameters
+    ----------
+    measure : Measure, str or callable
+        A search can vary it, or its parameters as `measure__alpha`.
+    n_neighbors : int
+        The number of neighbours that decide.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> train, test = data.series[data.train], data.series[data.test]
+    >>> classifier = tsviz.KNeighborsClassifier("mpdtw")
+    >>> classifier.fit(train, data.labels[data.train]).score(test, data.labels[data.test]) > 0.9
+    True
     """
 
     def __init__(self, measure: MeasureLike = "dtw", n_neighbors: int = 1, time_axis: int | None = None) -> None:

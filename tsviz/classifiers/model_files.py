@@ -166,7 +166,23 @@ def _model(header: Fields, archive: zipfile.ZipFile) -> Model:
 
 @within_memory
 def open_model(source: File) -> Model:
-    """Read a model that `tsviz.save` wrote, from a path or an open file."""
+    """Read a model that `tsviz.save` wrote. Nothing in the file is run.
+
+    Parameters
+    ----------
+    source : path or open file
+        A .tsviz file.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> tsviz.save(tsviz.fit("GunPoint", "dtw"), "gunpoint.tsviz")
+    >>> tsviz.open_model("gunpoint.tsviz")
+    <NeighboursModel: DTW, fitted on 50 series of GunPoint in 2 classes.>
+    """
     content = content_of(single_file(source))
     try:
         archive = open_zip(content)

@@ -79,6 +79,22 @@ class Model(Described):
 
     Its methods take arrays, a dataset or anything that `load` reads, and prepare that as the training series were.
     A subclass gives `decide` and `probabilities`, and the two must agree.
+
+    Attributes
+    ----------
+    classes : ndarray
+        The classes that it can give.
+    training : Training
+        The series that it learned from.
+    seconds : float
+        What fitting took.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> model = tsviz.fit(data, "dtw")
+    >>> model.classes.tolist()
+    ['1', '2']
     """
 
     training: Training
@@ -111,24 +127,109 @@ class Model(Described):
 
     @within_memory
     def predict(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
-        """The class of each series of X."""
+        """The class of each series of X.
+
+        Parameters
+        ----------
+        X : array-like, Dataset, or anything that `load` reads
+            New series.
+        time_axis : int, optional
+            0 if each series is (time, channels), and -1 if time is last.
+        progress : callable, optional
+            Called with the share done, from 0 to 1. If it raises, the work stops.
+
+        Returns
+        -------
+        ndarray
+
+        Examples
+        --------
+        >>> data = tsviz.load("GunPoint")
+        >>> model = tsviz.fit(data, "dtw")
+        >>> model.predict(data.series[50:53]).tolist()
+        ['1', '2', '2']
+        """
         return self.classes[self.decide(self.prepared(X, time_axis).collection, progress).codes]
 
     @within_memory
     def predict_proba(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> np.ndarray:
-        """(series, classes), in the order of `classes`. Each row adds up to 1."""
+        """How probable each class is for each series of X.
+
+        Parameters
+        ----------
+        X : array-like, Dataset, or anything that `load` reads
+            New series.
+        time_axis : int, optional
+            0 if each series is (time, channels), and -1 if time is last.
+        progress : callable, optional
+            Called with the share done, from 0 to 1. If it raises, the work stops.
+
+        Returns
+        -------
+        ndarray
+            (series, classes), in the order of `classes`. Each row adds up to 1.
+
+        Examples
+        --------
+        >>> data = tsviz.load("GunPoint")
+        >>> model = tsviz.fit(data, "dtw")
+        >>> model.predict_proba(data.series[50:53]).shape
+        (3, 2)
+        """
         return self.probabilities(self.prepared(X, time_axis).collection, progress)
 
     @within_memory
     def label(self, X: DataLike, *, time_axis: int | None = None, progress: Progress = None) -> Labelling:
-        """A table of each series' name, class and probability, and whether it is unlike anything in training."""
+        """A table of each series' name, class and probability, and whether it is unlike anything in training.
+
+        Parameters
+        ----------
+        X : array-like, Dataset, or anything that `load` reads
+            New series.
+        time_axis : int, optional
+            0 if each series is (time, channels), and -1 if time is last.
+        progress : callable, optional
+            Called with the share done, from 0 to 1. If it raises, the work stops.
+
+        Returns
+        -------
+        Labelling
+            With `.table`, `.predictions`, `.probabilities` and `.unfamiliar`.
+
+        Examples
+        --------
+        >>> data = tsviz.load("GunPoint")
+        >>> model = tsviz.fit(data, "dtw")
+        >>> model.label(data.series[50:53]).predictions.tolist()
+        ['1', '2', '2']
+        """
         data = self.prepared(X, time_axis)
         probabilities = self.probabilities(data.collection, span(progress, 0, 0.8))
         return Labelling(self, data, probabilities, self.familiarity.lacks(data.collection, span(progress, 0.8, 1)))
 
     @within_memory
     def explain(self, x: OneSeries, *, time_axis: int | None = None) -> Explanation:
-        """Why one series gets its class: the views and training series that pull for it and for the runner-up."""
+        """Why one series gets its class: the views and training series that pull for it and for the runner-up.
+
+        Parameters
+        ----------
+        x : array-like
+            One series: 1-D, or (channels, time).
+        time_axis : int, optional
+            0 if each series is (time, channels), and -1 if time is last.
+
+        Returns
+        -------
+        Explanation
+            With `.table` and `.witnesses`, which `figures.votes` and `figures.witnesses` draw.
+
+        Examples
+        --------
+        >>> data = tsviz.load("GunPoint")
+        >>> model = tsviz.fit(data, "dtw")
+        >>> print(model.explain(data.series[50]).predicted)
+        1
+        """
         return self.label([as_series(x, "Series x", time_axis)], time_axis=-1).explain(0, "this series")
 
     def prepared(self, X: Any, time_axis: int | None = None) -> Dataset:

@@ -71,9 +71,30 @@ def with_neighbours(methods: Sequence[MethodLike], k: int) -> list[Classifier]:
 def fit(
     data: DataLike, method: MethodLike, k: int = 1, *, both_splits: bool = False, progress: Progress = None
 ) -> Model:
-    """Fit a measure's k-NN, or a classifier, on the training split of a dataset or of anything that `load` reads.
+    """Fit a measure's nearest neighbours, or a classifier, on the training split.
 
-    With `both_splits` it learns from every series, which suits a model for new data but leaves none to test it on.
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    method : Measure, Classifier, str or estimator
+        A measure stands for its nearest neighbours.
+    k : int
+        The number of neighbours that decide, for measures and tuned measures.
+    both_splits : bool
+        Learn from every series, which suits a model for new data but leaves none to test it on.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Model
+        It labels new series, and `save` stores it.
+
+    Examples
+    --------
+    >>> tsviz.fit("GunPoint", "dtw")
+    <NeighboursModel: DTW, fitted on 50 series of GunPoint in 2 classes.>
     """
     data = as_dataset(data)
     (classifier,) = with_neighbours([data.with_window_as_share(method)], k)

@@ -33,6 +33,23 @@ class Tuned(Classifier):
 
     As text: "tuned-mpdtw:alpha=0" holds alpha, "paper-mpdtw" uses a named grid, and a grid of one's own lists values,
     as in "tuned-mpdtw:alpha=0|0.1,length=*", where the star sweeps.
+
+    Parameters
+    ----------
+    measure : Measure, its class or str
+        The settings that it spells out stay as they are, unless the grid names them.
+    grid : dict, list of str, str or None
+        Values by parameter, parameters to sweep, a named grid such as "paper", or None for the measure's own.
+    k : int
+        The number of neighbours that decide.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> train, test = data.series[data.train], data.series[data.test]
+    >>> classifier = tsviz.Tuned(tsviz.MPDTW(), {"alpha": [0.02, 0.22]})
+    >>> classifier.fit(train, data.labels[data.train]).score(test, data.labels[data.test]) > 0.9
+    True
     """
 
     measure: MeasureLike

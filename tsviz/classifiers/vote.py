@@ -203,6 +203,14 @@ class Vote(Classifier):
 
     It compares series under two dozen views of similarity, weighs the views by leave-one-out, and gives each training
     series a vote by ridge regression. Choose it to label new series; `Model.explain` takes any prediction apart.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> train, test = data.series[data.train], data.series[data.test]
+    >>> classifier = tsviz.Vote()
+    >>> classifier.fit(train, data.labels[data.train]).score(test, data.labels[data.test]) > 0.9
+    True
     """
 
     words = ("vote",)

@@ -16,7 +16,25 @@ from tsviz.times import Times
 def distance(x: OneSeries, y: OneSeries, measure: MeasureLike, *, time_axis: int | None = None) -> float:
     """The distance between two series, in memory linear in their length.
 
-    Each is 1-D or (channels, time); with `time_axis=0`, (time, channels).
+    Parameters
+    ----------
+    x : array-like
+        One series: 1-D, or (channels, time).
+    y : array-like
+        The other series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> tsviz.distance([0, 1, 2], [0, 0, 1, 4], "dtw")
+    4.0
     """
     return as_measure(measure)(x, y, time_axis=time_axis)
 
@@ -25,10 +43,32 @@ def distance(x: OneSeries, y: OneSeries, measure: MeasureLike, *, time_axis: int
 def align(
     x: OneSeries, y: OneSeries, measure: MeasureLike, *, free_ends: bool = False, time_axis: int | None = None
 ) -> Alignment:
-    """How `measure` matches the points of x and y: `.distance`, `.path`, `.costs`, `.kinds`, `.lag` and `.warped()`.
+    """How a measure matches the points of x and y.
 
-    With `free_ends`, only the stretch that both have in common is aligned; it must be a quarter of the shorter or more.
-    The lag is in time if both are pandas objects with dates or durations as their index.
+    Parameters
+    ----------
+    x : array-like
+        One series: 1-D, or (channels, time).
+    y : array-like
+        The other series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    free_ends : bool
+        Align only the stretch that both have in common. It must be a quarter of the shorter or more.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+
+    Returns
+    -------
+    Alignment
+        With `.distance`, `.path`, `.costs`, `.kinds`, `.lag` and `.warped()`. The lag is in time if both series are
+        pandas objects with dates or durations as their index.
+
+    Examples
+    --------
+    >>> alignment = tsviz.align([0, 1, 2], [0, 0, 1, 2], "dtw")
+    >>> alignment.path.tolist()
+    [[0, 0], [0, 1], [1, 2], [2, 3]]
     """
     measure = as_measure(measure)
     first, second = measure.checked_pair(x, y, time_axis)

@@ -90,10 +90,31 @@ def typical_shape(series: Collection, measure: Measure, progress: Progress = Non
 def average(
     series: ManySeries, measure: MeasureLike = "dtw", *, time_axis: int | None = None, progress: Progress = None
 ) -> np.ndarray:
-    """One series that is near all of these under `measure`: 1-D, or (channels, time).
+    """One series that is near all of these under `measure`.
 
     Each of its points is the mean of the values that the measure matches with it, as in DBA (Petitjean, Ketterlin and
     Gançarski, 2011). A measure that has no such average gives the medoid, with a warning.
+
+    Parameters
+    ----------
+    series : array-like
+        (series, time), (series, channels, time), or a list of series of any lengths.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    ndarray
+        1-D, or (channels, time).
+
+    Examples
+    --------
+    >>> tsviz.average([[0, 0, 2, 0], [0, 4, 0, 0]]).max().round(3).item()
+    3.0
     """
     job = MatrixJob.of(series, None, measure, time_axis)
     if not job.measure.averages:

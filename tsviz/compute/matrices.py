@@ -29,9 +29,34 @@ def pairwise(
     progress: Progress = None,
     threads: int | None = None,
 ) -> np.ndarray:
-    """The distance from each series of X to each of Y, or of X itself when Y is None.
+    """The distance from each series of X to each of Y.
 
-    With dtype="float32" it is about twice as fast, and right to about five digits.
+    Parameters
+    ----------
+    X : array-like
+        (series, time), (series, channels, time), or a list of series of any lengths.
+    Y : array-like or None
+        More series, or None for those of X.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    dtype : {"float64", "float32"}
+        float32 is about twice as fast, and right to about five digits.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+    threads : int, optional
+        By default `TSVIZ_THREADS`, or else all cores.
+
+    Returns
+    -------
+    ndarray
+        A row for each series of X, and a column for each of Y.
+
+    Examples
+    --------
+    >>> tsviz.pairwise([[0, 1, 2], [0, 2, 4]], None, "dtw").tolist()
+    [[0.0, 5.0], [5.0, 0.0]]
     """
     if measure is None:
         raise InputError(

@@ -55,7 +55,35 @@ def nearest(
 ) -> Neighbours:
     """The k series of Y nearest to each series of X.
 
-    With Y=None, the nearest others within X; `groups`, one for each series, then bars a series' whole group.
+    Parameters
+    ----------
+    X : array-like
+        (series, time), (series, channels, time), or a list of series of any lengths.
+    Y : array-like or None
+        The series to look among, or None for the others of X.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    k : int
+        The number of neighbours.
+    groups : array-like, optional
+        With Y=None, a group for each series. Neighbours then come only from other groups.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+    threads : int, optional
+        By default `TSVIZ_THREADS`, or else all cores.
+
+    Returns
+    -------
+    Neighbours
+        With `.indices` and `.distances`: a row for each series of X, the nearest first.
+
+    Examples
+    --------
+    >>> found = tsviz.nearest([[0, 1, 2]], [[5, 5, 5], [0, 1, 3], [0, 1, 4]], "dtw", k=2)
+    >>> found.indices.tolist(), found.distances.tolist()
+    ([[1, 2]], [[1.0, 4.0]])
     """
     job = MatrixJob.of(X, Y, measure, time_axis)
     require_whole("k", k, 1)

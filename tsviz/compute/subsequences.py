@@ -225,9 +225,35 @@ def search(
 ) -> Matches:
     """The k stretches of a recording that are nearest to the query, at any speed and without overlaps.
 
-    `recording` may also be a list of recordings, or a dataset. There are fewer matches if they use all of it up.
-    With `normalise`, each stretch's level and scale are ignored; the matches are then good, but not surely the best.
-    `without` bars a stretch, such as the query's own: the number of a recording, its start and its end.
+    Parameters
+    ----------
+    query : array-like
+        One series: 1-D, or (channels, time).
+    recording : array-like or Dataset
+        One long series, or a list of them.
+    measure : Measure, str or callable
+        One that warps, without a window.
+    k : int
+        The number of matches. There are fewer if they use up the recording.
+    normalise : bool
+        Ignore each stretch's level and scale. The matches are then good, but not surely the best.
+    without : tuple of int, optional
+        A stretch that is barred, such as the query's own: the number of a recording, its start and its end.
+    time_axis : int, optional
+        0 if each series is (time, channels), and -1 if time is last.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Matches
+        With `.starts`, `.ends` and `.distances`, the best first.
+
+    Examples
+    --------
+    >>> found = tsviz.search([1, 5, 1], [0, 0, 1, 5, 5, 1, 0, 0], k=1)
+    >>> found.distances.tolist(), found.starts.tolist(), found.ends.tolist()
+    ([0.0], [2], [6])
     """
     measure = as_measure(measure)
     query = as_series(query, "The query", time_axis)

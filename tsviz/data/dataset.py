@@ -42,7 +42,37 @@ class NoClasses(InputError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Made by `tsviz.load`. The methods named in `STEPS` return a changed copy and record the step."""
+    """Series with their classes and split. `tsviz.load` makes one.
+
+    The methods named in `STEPS` return a changed copy, and record the step for recipes and models.
+
+    Attributes
+    ----------
+    name : str
+        What results call it.
+    series : ndarray
+        (series, time) or (series, channels, time); an array of series if their lengths differ.
+    labels : ndarray or None
+        Each series' class, as text.
+    classes : list of str
+        Each class once.
+    train : ndarray
+        The places of the training series.
+    test : ndarray
+        The places of the test series.
+    channels : tuple of str
+        Their names.
+    names : ndarray or None
+        Each series' id in the file.
+    notes : tuple of str
+        What the reader changed or assumed.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> data.series[data.train].shape, data.classes
+    ((50, 150), ['1', '2'])
+    """
 
     name: str
     collection: Collection
@@ -227,6 +257,22 @@ class Dataset:
         return dataclasses.replace(self, steps=(*self.steps, (step, arguments)), **changes)
 
     def with_channels(self, channels: Sequence[int | str]) -> Dataset:
+        """With only some channels.
+
+        Parameters
+        ----------
+        channels : list of int or str
+            By place from 0, or by name.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load("BasicMotions").with_channels([0, 2]).series.shape
+        (80, 2, 100)
+        """
         kept = list(
             dict.fromkeys(
                 self.channel_index(each) for each in ([channels] if isinstance(channels, str | int) else channels)
@@ -240,7 +286,22 @@ class Dataset:
         return self._after("with_channels", {"channels": names}, collection=collection, **changes)
 
     def resampled(self, length: int) -> Dataset:
-        """Every series stretched or squeezed linearly to `length` points."""
+        """Every series stretched or squeezed linearly to one length.
+
+        Parameters
+        ----------
+        length : int
+            The number of points.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load("GunPoint").resampled(50).series.shape
+        (200, 50)
+        """
         require_whole("The length to resample to", length, 1)
         if length > MAX_POINTS or length * len(self) * len(self.channels) > LIMITS["values"]:
             raise InputError(
@@ -253,14 +314,40 @@ class Dataset:
         )
 
     def on_even_grid(self) -> Dataset:
-        """Interpolated linearly to the usual time between two points."""
+        """Interpolated linearly to the usual time between two points.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> recording = pd.Series([0.0, 1, 2, 4], index=pd.to_timedelta([0, 1, 2, 4], unit="h"))
+        >>> tsviz.load(recording).on_even_grid().series.tolist()
+        [[0.0, 1.0, 2.0, 3.0, 4.0]]
+        """
         return self._after("on_even_grid", {}, **recordings.on_even_grid(self))
 
     def cut(self, by: int | str, step: int | str | None = None) -> Dataset:
         """Each recording as pieces, named by where they start.
 
-        `by` is a number of points, a unit of the calendar such as "1D", "peaks", or the column whose changes mark the
-        cuts and give the classes. With a `step`, a piece starts every so many points, or so much time.
+        Parameters
+        ----------
+        by : int or str
+            A number of points, a unit of the calendar such as "1D", "peaks", or the column whose changes mark the cuts
+            and give the classes.
+        step : int or str, optional
+            A piece starts every so many points, or so much time. By default, where the last one ends.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load(np.arange(100.0)).cut(20, step=10).series.shape
+        (9, 20)
         """
         plain: list[Any] = [
             each if each is None or isinstance(each, str) else np.asarray(each).item() for each in (by, step)
@@ -268,7 +355,22 @@ class Dataset:
         return self._after("cut", {"by": plain[0], "step": plain[1]}, **recordings.cut(self, *plain))
 
     def stretches(self, spans: Sequence[Sequence[int]]) -> Dataset:
-        """These pieces, each given as a series' place, its first point and the one after its last."""
+        """Chosen pieces of recordings.
+
+        Parameters
+        ----------
+        spans : list of tuple
+            Each is a series' place, its first point and the one after its last.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load(np.arange(100.0)).stretches([(0, 10, 13), (0, 50, 53)]).series.tolist()
+        [[10.0, 11.0, 12.0], [50.0, 51.0, 52.0]]
+        """
         listed = sorted(np.asarray(spans).tolist())
         return self._after("stretches", {"spans": listed}, **recordings.stretches(self, listed))
 
@@ -277,7 +379,23 @@ class Dataset:
         return recordings.places(self.times, np.array([index]), np.array([point]))[0]
 
     def window(self, reach: int | str) -> float:
-        """A measure's `window` for so many points of the longest series, or for a duration such as "2h"."""
+        """A measure's `window` for a reach in points or in time.
+
+        Parameters
+        ----------
+        reach : int or str
+            A number of points, or a duration such as "2h".
+
+        Returns
+        -------
+        float
+            A share of the longest series.
+
+        Examples
+        --------
+        >>> tsviz.DTW(window=tsviz.load("GunPoint").window(15))
+        DTW(window=0.1)
+        """
         longest = int(self.collection.lengths.max())
         return share_for(min(longest, points_in(reach, self.times, self.collection)), longest)
 
@@ -295,11 +413,42 @@ class Dataset:
         return self.times.typed(self.times.of(self.collection, index)) if self.times else None
 
     def normalised(self) -> Dataset:
-        """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros."""
+        """Each channel of each series at mean 0 and deviation 1; a constant one becomes zeros.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load([[1, 3], [10, 30]]).normalised().series.tolist()
+        [[-1.0, 1.0], [-1.0, 1.0]]
+        """
         return self._after("normalised", {}, collection=z_normalised(self.collection))
 
     def distorted(self, kind: str, level: float, seed: int = 0, test_only: bool = False) -> Dataset:
-        """For "noise", `level` is the SNR in dB."""
+        """With every series damaged at random.
+
+        Parameters
+        ----------
+        kind : {"noise", "shift", "scale", "drift", "stretch", "warp", "spikes", "dropouts"}
+            The kind of damage.
+        level : float
+            How much. For "noise" it is the signal-to-noise ratio in dB.
+        seed : int
+            The same seed gives the same result.
+        test_only : bool
+            Leave the training split clean.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load("GunPoint").distorted("noise", 10).preparation
+        ["distorted(kind='noise', level=10.0, seed=0, test_only=False)"]
+        """
         collection = distorted(self.collection, kind, level, seed)
         if test_only:
             collection.values = np.where(collection.per_point(self.in_test), collection.values, self.collection.values)
@@ -310,7 +459,24 @@ class Dataset:
         )
 
     def sampled(self, size: int, seed: int = 0) -> Dataset:
-        """At most `size` series, stratified by class and split."""
+        """Some of the series, stratified by class and split.
+
+        Parameters
+        ----------
+        size : int
+            The most series to keep.
+        seed : int
+            The same seed gives the same result.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> len(tsviz.load("GunPoint").sampled(40))
+        40
+        """
         require_whole("The sample size", size, 2)
         require_whole("seed", seed)
         if size >= len(self):
@@ -329,7 +495,22 @@ class Dataset:
         )
 
     def reshuffled(self, seed: int) -> Dataset:
-        """Another split of the same sizes. Groups stay whole."""
+        """Another split of the same sizes. Groups stay whole.
+
+        Parameters
+        ----------
+        seed : int
+            The same seed gives the same result.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> len(tsviz.load("GunPoint").reshuffled(1).train)
+        50
+        """
         require_whole("seed", seed)
         if self.groups is None and self.kin is not None:  # scattered test pieces would overlap nearly all others
             in_test = np.roll(self.in_test, np.random.default_rng(seed).integers(len(self)))
@@ -340,7 +521,22 @@ class Dataset:
         return self._after("reshuffled", {"seed": int(seed)}, in_test=in_test)
 
     def with_classes(self, labels: Sequence[str]) -> Dataset:
-        """With these classes, one for each series. A split that tsviz drew is drawn again, so that it has them all."""
+        """With other classes. A split that tsviz drew is drawn again, so that it has them all.
+
+        Parameters
+        ----------
+        labels : list of str
+            One for each series.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> tsviz.load([[0, 1, 2], [2, 1, 0]]).with_classes(["up", "down"]).classes
+        ['down', 'up']
+        """
         if np.shape(labels) != (len(self),):
             raise InputError(f"There are {np.size(labels)} classes for {len(self)} series. Give one for each.")
         given = np.array([str(each) for each in labels])

@@ -40,12 +40,50 @@ def load(
     seed: int = 0,
     **options: str | int | float | Sequence[str | int | float] | None,
 ) -> Dataset:
-    """Read an archive name, a file, folder or zip, open files, an array or a DataFrame.
+    """Read series from the archive, from files, or from arrays. docs/data.md has the formats and limits.
 
-    `test` is a second source that holds the test split. Without one in the files, `test_size` of
-    each class is drawn by `seed`. `labels` go with arrays, and `name` is what results call the data.
-    `even`, `cut` and `step` prepare long recordings, as `Dataset.on_even_grid` and `Dataset.cut` do.
-    `options` are the fields of `Reading`, and say how a file is read.
+    Parameters
+    ----------
+    source : str, path, open file, list of those, array-like or DataFrame
+        A dataset's name, a file, folder or zip, or the series themselves.
+    test : like source, optional
+        A second source, which holds the test split.
+    name : str, optional
+        What results call the data.
+    labels : array-like, optional
+        The class of each series, for arrays.
+    test_labels : array-like, optional
+        Likewise for `test`.
+    channels : list of int or str, optional
+        The channels to keep.
+    even : bool
+        Interpolate to equal steps in time; see `Dataset.on_even_grid`.
+    cut : int or str, optional
+        Cut recordings into pieces; see `Dataset.cut`.
+    step : int or str, optional
+        How far apart the pieces start.
+    resample : int, optional
+        Stretch every series to this length.
+    normalise : bool
+        Give each channel of each series mean 0 and deviation 1.
+    test_size : float
+        The share of each class that is drawn for testing, if the files have no split.
+    seed : int
+        Of that draw.
+    **options : str or list of str
+        How a file is read, where the reader should not decide: layout, label, id, time, group, split, channel, skip,
+        header, missing, empty, repeated, separator, decimal, dates, encoding, sheet and time_axis.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> tsviz.load("GunPoint")
+    <Dataset GunPoint: 50 training and 150 test series, 2 classes>
+    >>> tsviz.load([[0, 1, 2], [2, 1, 0]], labels=["up", "down"]).classes
+    ['down', 'up']
     """
     reading = Reading.of(options)
     require_whole("seed", seed)

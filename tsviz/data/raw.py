@@ -106,7 +106,7 @@ def _blank_marks(raw: Raw, reading: Reading) -> None:
     if marks and (found := np.isin(values, marks)).any():
         values[found] = np.nan
         raw.notes.append(
-            f"Read as gaps: {counted(found.sum(), 'value')} of {' or '.join(f'{mark:g}' for mark in marks)}."
+            f"Read as gaps: {counted(int(found.sum()), 'value')} of {' or '.join(f'{mark:g}' for mark in marks)}."
         )
 
 

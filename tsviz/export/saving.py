@@ -86,7 +86,22 @@ def save(
 ) -> None:
     """Write a figure, a result's table or a model, in the format that the path's ending names.
 
-    A model's file, which ends in .tsviz, holds its training series.
+    Parameters
+    ----------
+    item : Figure, Result or Model
+        A model's file holds its training series.
+    path : path
+        .pdf, .svg, .png, .html or .csv for a figure, .csv or .tex for a result, and .tsviz for a model.
+    columns : {1, 2}
+        A picture's width, in columns of a paper.
+    dpi : int
+        The resolution of a PNG.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.compare("GunPoint")
+    >>> tsviz.save(tsviz.figures.paths(result), "paths.pdf", columns=1)
+    >>> tsviz.save(result, "distances.csv")
     """
     item = getattr(item, "model_", item)
     pieces = _pieces(item, Path(path).suffix.lower().removeprefix("."), columns, dpi)

@@ -14,7 +14,18 @@ _MOST_VIEWS = 8
 
 @drawing
 def votes(result: Explanation) -> Sheet:
-    """Each class's probability, and what each view of similarity adds to the lead over the runner-up."""
+    """Each class's probability, and what each view of similarity adds to the lead over the runner-up.
+
+    Parameters
+    ----------
+    result : Explanation
+        From `studies.ballot`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.ballot("GunPoint")
+    >>> figure = tsviz.figures.votes(result)
+    """
     sheet = Sheet("Votes", (200,), 2)
     classes = result.model.classes
     likeliest = np.argsort(-result.probabilities, kind="stable")[:_MOST_CLASSES].tolist()
@@ -48,7 +59,20 @@ def votes(result: Explanation) -> Sheet:
 
 @drawing
 def witnesses(result: Explanation, channel: int = 0) -> Sheet:
-    """The series aligned with the training series that pull hardest for its class, and for the runner-up."""
+    """The series aligned with the training series that pull hardest for its class, and for the runner-up.
+
+    Parameters
+    ----------
+    result : Explanation
+        From `studies.ballot`.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.ballot("GunPoint")
+    >>> figure = tsviz.figures.witnesses(result)
+    """
     training = result.model.training
     sheet = Sheet("Witnesses", (170,), 3)
     for each in result.witnesses:

@@ -15,7 +15,20 @@ _MOST_SCATTERS = 12
 
 @drawing
 def critical_difference(result: Benchmark, test: str | None = None) -> Sheet:
-    """Mean ranks. A bar joins methods that the test, by default the result's own, cannot tell apart."""
+    """Mean ranks. A bar joins methods that the test cannot tell apart.
+
+    Parameters
+    ----------
+    result : Benchmark
+        From `studies.benchmark`.
+    test : {"wilcoxon", "nemenyi"}, optional
+        By default the result's own.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.benchmark(["GunPoint", "ArrowHead"], ["euclidean", "dtw"])
+    >>> figure = tsviz.figures.critical_difference(result)
+    """
     ranks = result.ranks()
     test = test or result.post_hoc
     order = ranks.order
@@ -58,7 +71,20 @@ def critical_difference(result: Benchmark, test: str | None = None) -> Sheet:
 
 @drawing
 def scatter(result: Benchmark, method: str | None = None) -> Sheet:
-    """One method, by default the best ranked, against each of the next best. A point is a dataset."""
+    """One method against each of the next best. A point is a dataset.
+
+    Parameters
+    ----------
+    result : Benchmark
+        From `studies.benchmark`.
+    method : str, optional
+        By its name in the result; by default the best.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.benchmark(["GunPoint", "ArrowHead"], ["euclidean", "dtw"])
+    >>> figure = tsviz.figures.scatter(result)
+    """
     ranks = result.ranks()
     if method is not None and method not in ranks.methods:
         raise unknown("method", method, ranks.methods)
@@ -85,7 +111,18 @@ def scatter(result: Benchmark, method: str | None = None) -> Sheet:
 
 @drawing
 def timing(result: Benchmark) -> Sheet:
-    """Mean accuracy against total time, on the datasets that all measured methods finished."""
+    """Mean accuracy against total time, on the datasets that all measured methods finished.
+
+    Parameters
+    ----------
+    result : Benchmark
+        From `studies.benchmark`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.benchmark(["GunPoint", "ArrowHead"], ["euclidean", "dtw"])
+    >>> figure = tsviz.figures.timing(result)
+    """
     accuracies = result.measured()
     seconds = result.measured("seconds")
     shared = sorted(set.intersection(*map(set, accuracies.values()))) if accuracies else []

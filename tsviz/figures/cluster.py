@@ -25,7 +25,24 @@ def _titles(result: Clustering, names: Sequence[str]) -> list[str]:
 
 @drawing
 def group_shapes(result: Clustering, names: Sequence[str] = (), first: int = 0, channel: int = 0) -> Sheet:
-    """Each group's typical shape over some of its members, for twelve groups from the `first`."""
+    """Each group's typical shape over some of its members, for twelve groups from the `first`.
+
+    Parameters
+    ----------
+    result : Clustering
+        From `studies.cluster`.
+    names : list of str
+        What to call the groups, in order.
+    first : int
+        The first of those shown, from 0.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.cluster("GunPoint", k=2)
+    >>> figure = tsviz.figures.group_shapes(result)
+    """
     data = result.data
     titles = _titles(result, names)
     return shapes_sheet(data, result.labels, result.channel_shapes, titles, first, data.channel_index(channel))
@@ -33,7 +50,20 @@ def group_shapes(result: Clustering, names: Sequence[str] = (), first: int = 0, 
 
 @drawing
 def group_map(result: Clustering, names: Sequence[str] = ()) -> Sheet:
-    """The groups on a t-SNE map of the distances that they were found from."""
+    """The groups on a t-SNE map of the distances that they were found from.
+
+    Parameters
+    ----------
+    result : Clustering
+        From `studies.cluster`.
+    names : list of str
+        What to call the groups, in order.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.cluster("GunPoint", k=2)
+    >>> figure = tsviz.figures.group_map(result)
+    """
     sheet = Sheet("Groups", (300,))
     series, points = result.map
     panel = sheet.panel(
@@ -54,7 +84,18 @@ def group_map(result: Clustering, names: Sequence[str] = ()) -> Sheet:
 
 @drawing
 def evidence(result: Clustering) -> Sheet:
-    """For each number of groups, how clear the narrowest gap between two of them is, and their silhouette."""
+    """For each number of groups, how clear the narrowest gap between two of them is, and their silhouette.
+
+    Parameters
+    ----------
+    result : Clustering
+        From `studies.cluster`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.cluster("GunPoint")
+    >>> figure = tsviz.figures.evidence(result)
+    """
     if not (found := result.evidence):
         raise InputError("There are too few different series to weigh the number of groups. Add more series.")
     sheet = Sheet("Evidence", (300,))
@@ -72,7 +113,18 @@ def evidence(result: Clustering) -> Sheet:
 
 @drawing
 def dendrogram(result: Clustering) -> Sheet:
-    """The top of the hierarchy. A branch has its group's colour once it holds only that group."""
+    """The top of the hierarchy. A branch has its group's colour once it holds only that group.
+
+    Parameters
+    ----------
+    result : Clustering
+        From `studies.cluster`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.cluster("GunPoint", k=2, algorithm="hierarchy")
+    >>> figure = tsviz.figures.dendrogram(result)
+    """
     from scipy.cluster import hierarchy
 
     if len(result.members) < 2:

@@ -27,7 +27,20 @@ def _numbers(row: Row) -> str:
 
 @drawing
 def alignments(result: Comparison, point: int | None = None) -> Sheet:
-    """Each measure's links between the two series, above its cost matrix, band and path. `point` of x is marked."""
+    """Each measure's links between the two series, above its cost matrix, band and path.
+
+    Parameters
+    ----------
+    result : Comparison
+        From `studies.compare`.
+    point : int, optional
+        A point of x to mark.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.compare("GunPoint")
+    >>> figure = tsviz.figures.alignments(result)
+    """
     sheet = Sheet("Alignments", (155, 195), 3)
     styles = method_styles(result.measures)
     x = result.pair.x
@@ -46,7 +59,20 @@ def alignments(result: Comparison, point: int | None = None) -> Sheet:
 
 @drawing
 def paths(result: Comparison, point: int | None = None) -> Sheet:
-    """All paths in one chart, shaded where they disagree."""
+    """All paths in one chart, shaded where they disagree.
+
+    Parameters
+    ----------
+    result : Comparison
+        From `studies.compare`.
+    point : int, optional
+        A point of x to mark.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.compare("GunPoint")
+    >>> figure = tsviz.figures.paths(result)
+    """
     sheet = Sheet("Paths", (340,))
     n = len(result.pair.x)
     m = len(result.pair.y)

@@ -13,7 +13,18 @@ from tsviz.studies.descriptor import Descriptor
 
 @drawing
 def descriptors(result: Descriptor) -> Sheet:
-    """shapeDTW's descriptor at a point and at its match."""
+    """shapeDTW's descriptor at a point and at its match.
+
+    Parameters
+    ----------
+    result : Descriptor
+        From `studies.descriptor`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.descriptor("GunPoint")
+    >>> figure = tsviz.figures.descriptors(result)
+    """
     sheet = Sheet("shapeDTW descriptor", (170, 170), 2)
     colour = method_colour("shapeDTW")
     length = result.measure.length

@@ -37,7 +37,20 @@ def frame_map(panel: Panel, points: np.ndarray) -> None:
 
 @drawing
 def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
-    """One map for each measure, with its scores. The `selected` series are ringed."""
+    """One map for each measure, with its scores.
+
+    Parameters
+    ----------
+    result : Embedding
+        From `studies.embed`.
+    selected : list of int
+        Series to mark.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.embed("GunPoint", ["dtw"], method="mds")
+    >>> figure = tsviz.figures.maps(result)
+    """
     sheet = Sheet("Embedding", (290,), 3)
     data = result.data
     method = METHODS[result.method]
@@ -84,7 +97,20 @@ def maps(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
 
 @drawing
 def matrices(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
-    """Each distance matrix, sorted by class. Dark blocks on the diagonal are tight classes."""
+    """Each distance matrix, sorted by class. Dark blocks on the diagonal are tight classes.
+
+    Parameters
+    ----------
+    result : Embedding
+        From `studies.embed`.
+    selected : list of int
+        Series to mark.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.embed("GunPoint", ["dtw"], method="mds")
+    >>> figure = tsviz.figures.matrices(result)
+    """
     sheet = Sheet("Distance matrices", (270,), 3)
     codes = result.data.codes[result.members]
     order = result.by_class
@@ -121,6 +147,22 @@ def neighbours(result: Embedding, series: Sequence[int] = (0,), k: int = 3, chan
     """Chosen series with their true nearest neighbours under each measure, which a map may misplace.
 
     Of many, a stratified sample is drawn; the score is that of all.
+
+    Parameters
+    ----------
+    result : Embedding
+        From `studies.embed`.
+    series : list of int
+        The chosen series, which must be on the map.
+    k : int
+        The number of neighbours of each.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.embed("GunPoint", ["dtw"], method="mds")
+    >>> figure = tsviz.figures.neighbours(result)
     """
     data = result.data
     sheet = Sheet("Neighbours", (210,), 3)

@@ -17,7 +17,18 @@ from tsviz.studies.known_truth import STRENGTHS, KnownTruth, TruthErrors
 
 @drawing
 def truth(result: KnownTruth) -> Sheet:
-    """Each measure's links to the warped copy, and its path beside the true one."""
+    """Each measure's links to the warped copy, and its path beside the true one.
+
+    Parameters
+    ----------
+    result : KnownTruth
+        From `studies.known_truth`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.known_truth("GunPoint")
+    >>> figure = tsviz.figures.truth(result)
+    """
     sheet = Sheet("Known truth", (150, 190), 3)
     kept = for_drawing(result.sources)
     for name, style in method_styles(result.measures).items():
@@ -32,7 +43,18 @@ def truth(result: KnownTruth) -> Sheet:
 
 @drawing
 def truth_curves(result: TruthErrors) -> Sheet:
-    """The error against the strength of the warp."""
+    """The error against the strength of the warp.
+
+    Parameters
+    ----------
+    result : TruthErrors
+        From `studies.truth_errors`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.truth_errors("GunPoint", count=3)
+    >>> figure = tsviz.figures.truth_curves(result)
+    """
     sheet = Sheet("Error against warp")
     panel = sheet.panel("", "Strength of the warp (spread of the log speed)", "Mean error (points)")
     for (name, style), errors in zip(method_styles(result.measures).items(), result.errors, strict=True):

@@ -11,7 +11,18 @@ from tsviz.studies.lag import Lag
 
 @drawing
 def lags(result: Lag) -> Sheet:
-    """The lag at each point of x, and under it x with y warped onto its clock."""
+    """The lag at each point of x, and under it x with y warped onto its clock.
+
+    Parameters
+    ----------
+    result : Lag
+        From `studies.lag`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.lag("GunPoint", pair=(0, 3))
+    >>> figure = tsviz.figures.lags(result)
+    """
     sheet = Sheet("Lag", (190, 190))
     pair = result.pair
     above = sheet.panel("How far y is behind x", TIME_X, f"Lag ({result.unit[0]})")

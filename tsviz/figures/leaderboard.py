@@ -16,7 +16,18 @@ _MOST_WRITTEN = 20
 
 @drawing
 def standings(result: Leaderboard) -> Sheet:
-    """Each method's accuracy with its 95% interval, and the published figure where there is one."""
+    """Each method's accuracy with its 95% interval, and the published figure where there is one.
+
+    Parameters
+    ----------
+    result : Leaderboard
+        From `studies.leaderboard`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.leaderboard("GunPoint")
+    >>> figure = tsviz.figures.standings(result)
+    """
     rows = result.rows()
     styles = method_styles(result.methods)
     sheet = Sheet("Leaderboard", (max(90, 28 * len(rows)),))
@@ -45,7 +56,22 @@ def drawn_classes(result: Leaderboard, name: str) -> np.ndarray:
 
 @drawing
 def confusion(result: Leaderboard, method: str | None = None, cell: Sequence[str] | None = None) -> Sheet:
-    """Counts of true against predicted class. `cell`, a true and a predicted class, is outlined."""
+    """Counts of true against predicted class.
+
+    Parameters
+    ----------
+    result : Leaderboard
+        From `studies.leaderboard`.
+    method : str, optional
+        By its name in the result; by default the best.
+    cell : pair of str, optional
+        A true and a predicted class, which are outlined.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.leaderboard("GunPoint")
+    >>> figure = tsviz.figures.confusion(result)
+    """
     name = method or result.ranking[0]
     truth = result.data.codes[result.data.test]
     predicted = result.result(name).predicted

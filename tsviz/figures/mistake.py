@@ -10,7 +10,18 @@ from tsviz.wording import brief
 
 @drawing
 def neighbours_of_mistake(result: Mistake) -> Sheet:
-    """The query aligned with its wrong neighbour, and with its nearest right one."""
+    """The query aligned with its wrong neighbour, and with its nearest right one.
+
+    Parameters
+    ----------
+    result : Mistake
+        From `studies.mistake`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.mistake("GunPoint", "dtw", series=60)
+    >>> figure = tsviz.figures.neighbours_of_mistake(result)
+    """
     sheet = Sheet("Mistake", (220,), 3)
     for side, (pair, alignment) in result.sides.items():
         title = (

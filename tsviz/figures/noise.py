@@ -13,7 +13,20 @@ from tsviz.studies.noise import ORIGINAL, Curves
 
 @drawing
 def noise_curves(result: Curves, level: float | None = None) -> Sheet:
-    """Accuracy against the level of damage. The band spans the repeats, and `level` is marked."""
+    """Accuracy against the level of damage. The band spans the repeats.
+
+    Parameters
+    ----------
+    result : Curves
+        From `studies.noise`.
+    level : float, optional
+        One of the result's levels, to mark.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.noise("GunPoint", levels=[20, 10], repeats=1)
+    >>> figure = tsviz.figures.noise_curves(result)
+    """
     sheet = Sheet("Accuracy under distortion", (330,))
     places = np.arange(1 + len(result.cases))
     panel = sheet.panel("", DISTORTIONS[result.cases[0][0]].axis, "Test accuracy (%)")
@@ -33,7 +46,22 @@ def noise_curves(result: Curves, level: float | None = None) -> Sheet:
 
 @drawing
 def damaged_series(result: Curves, level: float | None = None, channel: int = 0) -> Sheet:
-    """The first test series, clean and damaged."""
+    """The first test series, clean and damaged.
+
+    Parameters
+    ----------
+    result : Curves
+        From `studies.noise`.
+    level : float, optional
+        One of the result's levels.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.noise("GunPoint", levels=[20, 10], repeats=1)
+    >>> figure = tsviz.figures.damaged_series(result)
+    """
     kind, usual = result.example
     level = usual if level is None else level
     index = int(result.data.test[0])
@@ -51,7 +79,18 @@ def damaged_series(result: Curves, level: float | None = None, channel: int = 0)
 
 @drawing
 def survival(result: Curves) -> Sheet:
-    """Accuracy of each method under each distortion."""
+    """Accuracy of each method under each distortion.
+
+    Parameters
+    ----------
+    result : Curves
+        From `studies.stress`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.stress("GunPoint", ["euclidean"], repeats=1)
+    >>> figure = tsviz.figures.survival(result)
+    """
     mean = 100 * result.summary()[0]
     sheet = Sheet("Which measure survives which distortion", (max(110, 36 * len(mean)),))
     panel = sheet.panel("Test accuracy (%)", "Distortion and its level")

@@ -20,7 +20,22 @@ def shown_ranks(result: Outliers, first: int) -> range:
 
 @drawing
 def odd_ones(result: Outliers, first: int = 0, channel: int = 0) -> Sheet:
-    """Six series in order of oddness from the `first`, each as x above its nearest ordinary series."""
+    """Six series in order of oddness from the `first`, each as x above its nearest ordinary series.
+
+    Parameters
+    ----------
+    result : Outliers
+        From `studies.outliers`.
+    first : int
+        The first of those shown, from 0.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.outliers("GunPoint")
+    >>> figure = tsviz.figures.odd_ones(result)
+    """
     data = result.data
     sheet = Sheet("Odd ones", (170,), 3)
     ranking = result.ranking
@@ -39,7 +54,20 @@ def odd_ones(result: Outliers, first: int = 0, channel: int = 0) -> Sheet:
 
 @drawing
 def oddness(result: Outliers, first: int = 0) -> Sheet:
-    """Every series' score, in the data's order. Six are marked, from the `first` in order of oddness."""
+    """Every series' score, in the data's order. Six are marked, from the `first` in order of oddness.
+
+    Parameters
+    ----------
+    result : Outliers
+        From `studies.outliers`.
+    first : int
+        The first of those shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.outliers("GunPoint")
+    >>> figure = tsviz.figures.oddness(result)
+    """
     data = result.data
     sheet = Sheet("Oddness", (150,))
     against = "Distance to neighbours" if result.against == "all" else "Nearness to another class"

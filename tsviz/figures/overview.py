@@ -25,7 +25,18 @@ def value_axis(data: Dataset, channel: int) -> str:
 
 @drawing
 def balance(result: Overview) -> Sheet:
-    """How many series each class has in each split."""
+    """How many series each class has in each split.
+
+    Parameters
+    ----------
+    result : Overview
+        From `studies.overview`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.overview("GunPoint")
+    >>> figure = tsviz.figures.balance(result)
+    """
     sheet = Sheet("Class balance", (190,))
     rows = result.rows()[:MOST_CLASSES]
     panel = sheet.panel(
@@ -43,7 +54,20 @@ def balance(result: Overview) -> Sheet:
 
 @drawing
 def series_by_class(result: Overview, first: int = 0) -> Sheet:
-    """Some series of each class, for twelve classes from the `first`."""
+    """Some series of each class, for twelve classes from the `first`.
+
+    Parameters
+    ----------
+    result : Overview
+        From `studies.overview`.
+    first : int
+        The first of those shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.overview("GunPoint")
+    >>> figure = tsviz.figures.series_by_class(result)
+    """
     data = result.data
     sheet = Sheet("Series by class", (150,), 3)
     count = max(1, len(data.classes))

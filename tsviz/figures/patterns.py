@@ -70,7 +70,18 @@ def _draw_words(panel: Panel, result: Patterns, colour: str) -> None:
 
 @drawing
 def word(result: Patterns) -> Sheet:
-    """From a point's window to its word, as in the paper's Fig. 4, beside the point of y that it is matched with."""
+    """From a point's window to its word, as in the paper's Fig. 4, beside the point of y that it is matched with.
+
+    Parameters
+    ----------
+    result : Patterns
+        From `studies.patterns`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.patterns("GunPoint")
+    >>> figure = tsviz.figures.word(result)
+    """
     sheet = Sheet("Local morphological pattern", (95, 190), 3)
     colour = method_colour("MPDTW")
     length = result.measure.length
@@ -93,7 +104,18 @@ def word(result: Patterns) -> Sheet:
 
 @drawing
 def symbols(result: Patterns) -> Sheet:
-    """Every point's word as a strip, beside the classic MP and SAX encodings."""
+    """Every point's word as a strip, beside the classic MP and SAX encodings.
+
+    Parameters
+    ----------
+    result : Patterns
+        From `studies.patterns`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.patterns("GunPoint")
+    >>> figure = tsviz.figures.symbols(result)
+    """
     sheet = Sheet("Symbols", (90, 130, 50))
     x = result.pair.x
     times = np.linspace(0, len(x) - 1, min(len(x), SCREEN_POINTS)).round().astype(int)
@@ -115,7 +137,18 @@ def symbols(result: Patterns) -> Sheet:
 
 @drawing
 def cost_shares(result: Patterns) -> Sheet:
-    """How often each symbol occurs, and how the cost along the path divides into value and shape."""
+    """How often each symbol occurs, and how the cost along the path divides into value and shape.
+
+    Parameters
+    ----------
+    result : Patterns
+        From `studies.patterns`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.patterns("GunPoint")
+    >>> figure = tsviz.figures.cost_shares(result)
+    """
     sheet = Sheet("Symbol counts and cost", (230,), 2)
     counts = sheet.panel(
         "How often each symbol occurs", "Symbol (a: far below the point, g: far above)", "Share of symbols (%)"

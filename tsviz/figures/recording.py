@@ -103,13 +103,41 @@ def _require_pieces(data: Dataset) -> None:
 
 @drawing
 def recording(result: Overview, zoom: Zoom = None) -> Sheet:
-    """Up to six recordings with their long gaps, and their cuts if there are at most 400 in sight."""
+    """Up to six recordings with their long gaps, and their cuts if there are at most 400 in sight.
+
+    Parameters
+    ----------
+    result : Overview
+        From `studies.overview`.
+    zoom : pair of int, optional
+        The first point shown, and the one after the last.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.overview("InternalBleeding")
+    >>> figure = tsviz.figures.recording(result)
+    """
     return _marked(result.data, "Recording", {}, result.channel, zoom)
 
 
 @drawing
 def groups_in_time(result: Clustering, names: Sequence[str] = (), channel: int = 0) -> Sheet:
-    """The recording, with each piece in its group's colour."""
+    """The recording, with each piece in its group's colour.
+
+    Parameters
+    ----------
+    result : Clustering
+        From `studies.cluster`, on data that was cut.
+    names : list of str
+        What to call the groups, in order.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.cluster(tsviz.load("InternalBleeding", cut=200), k=2)
+    >>> figure = tsviz.figures.groups_in_time(result)
+    """
     _require_pieces(result.data)
     titles = enumerate(result.group_names(names))
     marks = {
@@ -120,7 +148,22 @@ def groups_in_time(result: Clustering, names: Sequence[str] = (), channel: int =
 
 @drawing
 def odd_in_time(result: Outliers, first: int = 0, channel: int = 0) -> Sheet:
-    """The recording, with six pieces marked, from the `first` in order of oddness."""
+    """The recording, with six pieces marked, from the `first` in order of oddness.
+
+    Parameters
+    ----------
+    result : Outliers
+        From `studies.outliers`, on data that was cut.
+    first : int
+        The first of those shown, from 0.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.outliers(tsviz.load("InternalBleeding", cut=200))
+    >>> figure = tsviz.figures.odd_in_time(result)
+    """
     _require_pieces(result.data)
     return _marked(
         result.data, "Odd ones in time", {"odd": (result.ranking[shown_ranks(result, first)], BAD)}, channel, None

@@ -16,7 +16,24 @@ MOST_ALIGNED = 6
 
 @drawing
 def places(result: Recurrences, shown: int | None = None, zoom: Zoom = None, channel: int = 0) -> Sheet:
-    """One recording with the query, and under it each measure's distance along it, with its matches."""
+    """One recording with the query, and under it each measure's distance along it, with its matches.
+
+    Parameters
+    ----------
+    result : Recurrences
+        From `studies.recurrences`.
+    shown : int, optional
+        The recording that is drawn; by default the query's.
+    zoom : pair of int, optional
+        The first point shown, and the one after the last.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.recurrences("GunPoint", stretch=(40, 110))
+    >>> figure = tsviz.figures.places(result)
+    """
     data = result.data
     sheet = Sheet("Matches", (170, *[70] * len(result.found)))
     shown = result.series if shown is None else data.index(shown)
@@ -40,7 +57,22 @@ def places(result: Recurrences, shown: int | None = None, zoom: Zoom = None, cha
 
 @drawing
 def matches(result: Recurrences, measure: str | None = None, channel: int = 0) -> Sheet:
-    """The query as x, aligned with each of one measure's six best matches."""
+    """The query as x, aligned with each of one measure's six best matches.
+
+    Parameters
+    ----------
+    result : Recurrences
+        From `studies.recurrences`.
+    measure : str, optional
+        By its name in the result; by default the first.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.recurrences("GunPoint", stretch=(40, 110))
+    >>> figure = tsviz.figures.matches(result)
+    """
     data = result.data
     sheet = Sheet("Matches, aligned", (150,), 3)
     found = result.of(measure)

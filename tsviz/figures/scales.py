@@ -9,7 +9,18 @@ from tsviz.studies.scales import Scales
 
 @drawing
 def haar(result: Scales) -> Sheet:
-    """The Haar approximations at each scale, with their key points and codes."""
+    """The Haar approximations at each scale, with their key points and codes.
+
+    Parameters
+    ----------
+    result : Scales
+        From `studies.scales`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.scales("GunPoint")
+    >>> figure = tsviz.figures.haar(result)
+    """
     sheet = Sheet("Haar scales", (110,), 3)
     for row, (x, y) in zip(result.rows(), result.scales, strict=True):
         panel = sheet.panel(
@@ -34,7 +45,18 @@ def haar(result: Scales) -> Sheet:
 
 @drawing
 def envelope(result: Scales) -> Sheet:
-    """Where one series leaves the other's envelope, in the direction that gives LB_Keogh."""
+    """Where one series leaves the other's envelope, in the direction that gives LB_Keogh.
+
+    Parameters
+    ----------
+    result : Scales
+        From `studies.scales`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.scales("GunPoint")
+    >>> figure = tsviz.figures.envelope(result)
+    """
     sheet = Sheet("Envelope", (230,))
     panel = sheet.panel(
         f"LB_Keogh {result.lb_keogh:.3g}, complexity factor {result.complexity_factor:.3g}", TIME, "Value"

@@ -22,7 +22,18 @@ from tsviz.wording import brief
 
 @drawing
 def scrubber(result: Scrub) -> Sheet:
-    """The alignment with a slider of its own, which runs in the browser."""
+    """The alignment with a slider of its own, which runs in the browser.
+
+    Parameters
+    ----------
+    result : Scrub
+        From `studies.scrub`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.scrub("GunPoint", values=[0, 0.22, 0.5])
+    >>> figure = tsviz.figures.scrubber(result)
+    """
     x, y, name = result.pair.x, result.pair.y, result.measure.name
     style = method_styles([name])[name]
     current = getattr(result.measure, result.parameter)

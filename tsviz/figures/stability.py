@@ -16,7 +16,18 @@ _MOST_DRAWN = 8
 
 @drawing
 def steadiness(result: Stability) -> Sheet:
-    """How far each measure's groups agree with its own on changed data, and with the classes if there are any."""
+    """How far each measure's groups agree with its own on changed data, and with the classes if there are any.
+
+    Parameters
+    ----------
+    result : Stability
+        From `studies.stability`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.stability("GunPoint", ["dtw"], sample=40)
+    >>> figure = tsviz.figures.steadiness(result)
+    """
     sheet = Sheet("Stability", (220,))
     rows = result.rows()
     panel = sheet.panel("", "Measure", "Agreement (adjusted Rand index)")
@@ -32,7 +43,24 @@ def steadiness(result: Stability) -> Sheet:
 
 @drawing
 def disagreement(result: Stability, first: str | None = None, second: str | None = None, channel: int = 0) -> Sheet:
-    """The series that two measures put in different groups, over some that both put in either of those groups."""
+    """The series that two measures put in different groups, over some that both put in either of those groups.
+
+    Parameters
+    ----------
+    result : Stability
+        From `studies.stability`.
+    first : str, optional
+        One measure, by its name in the result.
+    second : str, optional
+        The other.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.stability("GunPoint", ["dtw"], sample=40)
+    >>> figure = tsviz.figures.disagreement(result)
+    """
     data = result.data
     sheet = Sheet("Disagreement", (170,), 3)
     (first, one), (second, other) = result.matched(first, second).items()

@@ -14,7 +14,18 @@ _STYLES = {"x": Style("#0072B2"), "y": Style("#AA4499", dash="dot")}
 
 @drawing
 def features(result: Summaries) -> Sheet:
-    """The pair with the stretches that the distance comes from, all their features, and those that differ most."""
+    """The pair with the stretches that the distance comes from, all their features, and those that differ most.
+
+    Parameters
+    ----------
+    result : Summaries
+        From `studies.summary`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.summary("GunPoint")
+    >>> figure = tsviz.figures.features(result)
+    """
     sheet = Sheet("Features", (170, 130, 150))
     pair = result.pair
     alignment = result.alignment

@@ -34,7 +34,18 @@ def _best_over_others(result: Tuning, names: list[str]) -> dict[tuple[Any, ...],
 
 @drawing
 def tuning_curves(result: Tuning) -> Sheet:
-    """Accuracy against each parameter, the others at their best, for each dataset and their mean."""
+    """Accuracy against each parameter, the others at their best, for each dataset and their mean.
+
+    Parameters
+    ----------
+    result : Tuning
+        From `studies.tune`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.tune("GunPoint", "mpdtw", {"alpha": [0.02, 0.22], "length": [10, 22]})
+    >>> figure = tsviz.figures.tuning_curves(result)
+    """
     if not result.parameters:
         raise InputError(f"{result.best.name} has no parameter to plot. Choose another measure.")
     accuracies = _accuracies(result)
@@ -80,7 +91,18 @@ def tuning_curves(result: Tuning) -> Sheet:
 
 @drawing
 def tuning_grid(result: Tuning) -> Sheet:
-    """Mean accuracy over the first two parameters."""
+    """Mean accuracy over the first two parameters.
+
+    Parameters
+    ----------
+    result : Tuning
+        From `studies.tune`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.tune("GunPoint", "mpdtw", {"alpha": [0.02, 0.22], "length": [10, 22]})
+    >>> figure = tsviz.figures.tuning_grid(result)
+    """
     if len(result.parameters) < 2:
         raise InputError("A heatmap needs two parameters. Tune one more.")
     names = result.parameters[:2]

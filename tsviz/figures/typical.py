@@ -39,7 +39,22 @@ def shapes_sheet(
 
 @drawing
 def class_shapes(result: ClassShapes, first: int = 0, channel: int = 0) -> Sheet:
-    """The typical shape of each class, for twelve classes from the `first`."""
+    """The typical shape of each class, for twelve classes from the `first`.
+
+    Parameters
+    ----------
+    result : ClassShapes
+        From `studies.typical`.
+    first : int
+        The first of those shown, from 0.
+    channel : int
+        The channel that is shown, from 0.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.typical("GunPoint")
+    >>> figure = tsviz.figures.class_shapes(result)
+    """
     data = result.data
     titles = [class_name(data, code) for code in range(len(result.shapes))]
     return shapes_sheet(data, data.codes, result.shapes, titles, first, data.channel_index(channel))

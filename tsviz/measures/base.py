@@ -43,11 +43,26 @@ class CostGrid:
 
 @dataclass(frozen=True, eq=False)
 class Alignment(Result):
-    """How a measure matches x with y.
+    """How a measure matches x with y. `tsviz.align` makes one.
 
-    `path` holds (i, j) pairs, `costs` each step's share of `distance`, and `kinds` what each step
-    does, such as "match" or "skip x". A measure that treats channels apart has one alignment a
-    channel in `channels`, and its path is theirs end to end.
+    Attributes
+    ----------
+    distance : float
+        The measure's value for the pair.
+    path : ndarray
+        A row (i, j) for each step.
+    costs : ndarray
+        Each step's share of the distance.
+    kinds : ndarray
+        What each step does, such as "match" or "skip x".
+    channels : tuple of Alignment
+        One for each channel, if the measure treats them apart. `path` is then theirs end to end.
+
+    Examples
+    --------
+    >>> alignment = tsviz.align([0, 1, 2], [0, 2], "dtw")
+    >>> len(alignment.path), float(alignment.costs.sum())
+    (3, 1.0)
     """
 
     distance: float
@@ -121,7 +136,27 @@ class Alignment(Result):
 
 @dataclass(frozen=True)
 class Measure:
-    """A distance between two series. Call it as `measure(x, y)`."""
+    """A distance between two series. Call it as `measure(x, y)`.
+
+    It cannot be changed: `replace` gives a copy with other settings. To make your own, subclass `Warping`.
+
+    Attributes
+    ----------
+    name : str
+        What tables and figures call it.
+    settings : dict
+        The value of each parameter.
+    spec : str
+        The text that names it, with its settings, wherever a measure may be text.
+
+    Examples
+    --------
+    >>> measure = tsviz.DTW().replace(window=0.5)
+    >>> measure.spec
+    'dtw:window=0.5'
+    >>> measure([0, 1, 2], [0, 2])
+    1.0
+    """
 
     name: ClassVar[str] = ""
     squared: ClassVar[bool] = False  # its value is on a squared scale

@@ -47,6 +47,23 @@ class DTD(_OnDTW):
     """A weighted mean of rooted DTW on the values, their differences and their cosine transform.
 
     Górecki and Łuczak, 2014.
+
+    Parameters
+    ----------
+    value : float
+        Weight of the values; 0 or more.
+    derivative : float
+        Weight of the first differences; 0 or more.
+    cosine : float
+        Weight of the cosine transform; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.DTD(cosine=0.0)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.5
     """
 
     value: float = param(1.0, at_least=0, slider=(0, 1), grid=(0.03, 0.2, 1), help="Weight of the values")
@@ -82,6 +99,17 @@ class CID(_OnDTW):
     """Rooted DTW times the ratio of the two series' complexities; Euclidean at window 0.
 
     Batista, Wang and Keogh, 2011.
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.CID()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    4.183
     """
 
     window: float = window_param(0.0, tuned=True)

@@ -21,6 +21,19 @@ class LCSS(Elastic):
     """The share of the shorter series that the longest common subsequence leaves out.
 
     Vlachos, Kollios and Gunopulos, 2002.
+
+    Parameters
+    ----------
+    epsilon : float
+        Largest difference that still matches; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.LCSS(epsilon=0.5)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    0.333
     """
 
     epsilon: float = param(
@@ -73,6 +86,19 @@ class ERP(Elastic):
     """Edit distance with real penalty: a skipped point costs its distance from a fixed level.
 
     Chen and Ng, 2004.
+
+    Parameters
+    ----------
+    gap : float
+        The level that skipped points are compared with.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.ERP()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.0
     """
 
     gap: float = param(
@@ -102,6 +128,19 @@ class MSM(Elastic):
     """Move, split, merge: a metric that turns x into y by three edits.
 
     Stefan, Athitsos and Das, 2013.
+
+    Parameters
+    ----------
+    c : float
+        Price of a split or a merge; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.MSM(c=0.5)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    2.0
     """
 
     c: float = param(
@@ -135,6 +174,21 @@ class TWE(Elastic):
     """Time warp edit: a metric that matches or deletes segments, and resists shifts in time.
 
     Marteau, 2009.
+
+    Parameters
+    ----------
+    stiffness : float
+        Price of each point of shift; 0 or more.
+    penalty : float
+        Price of a deletion; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.TWE()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    4.01
     """
 
     stiffness: float = param(

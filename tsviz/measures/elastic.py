@@ -133,7 +133,23 @@ def _sample(start: int, stop: int, most: int) -> np.ndarray:
 
 @dataclass(frozen=True, repr=False)
 class Warping(Elastic, abstract=True):
-    """DTW on what `describe` says about each point. Subclass it to make a measure of your own."""
+    """DTW on what `describe` says about each point. Subclass it to make a measure of your own.
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True)
+    ... class SlopeDTW(tsviz.Warping):
+    ...     def describe(self, x):
+    ...         return np.column_stack((x, np.gradient(x)))
+    >>> SlopeDTW()([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0])
+    4.0
+    """
 
     squared = True
     joins_channels = True

@@ -61,7 +61,14 @@ class LockStep(Measure, abstract=True):
 
 @dataclass(frozen=True, repr=False)
 class Euclidean(LockStep):
-    """The root of the summed squared differences, point by point."""
+    """The root of the summed squared differences, point by point.
+
+    Examples
+    --------
+    >>> measure = tsviz.Euclidean()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    2.646
+    """
 
     averages = True
 
@@ -77,6 +84,17 @@ class LBKeogh(LockStep):
     """How far each series leaves the other's envelope; the larger of the two.
 
     Keogh and Ratanamahatana, 2005.
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.LBKeogh(window=0.2)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.0
     """
 
     window: float = window_param(0.05, tuned=True)

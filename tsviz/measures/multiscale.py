@@ -53,7 +53,14 @@ def similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, repr=False)
 class SIMshape(Measure):
-    """The share of Haar scales at which the series rise and fall differently (a reconstruction)."""
+    """The share of Haar scales at which the series rise and fall differently (a reconstruction).
+
+    Examples
+    --------
+    >>> measure = tsviz.SIMshape()
+    >>> round(measure([0, 1, 2, 3, 2, 1, 0, 0], [3, 2, 1, 0, 1, 2, 3, 3]), 3)
+    1.0
+    """
 
     least_length = 3
 
@@ -68,7 +75,19 @@ class SIMshape(Measure):
 
 @dataclass(frozen=True, repr=False)
 class SIMscl(Measure):
-    """LB_Keogh, scaled by differences in shape and complexity (a reconstruction)."""
+    """LB_Keogh, scaled by differences in shape and complexity (a reconstruction).
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.SIMscl(window=0.2)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.581
+    """
 
     window: float = window_param(0.05, tuned=True)
 

@@ -118,13 +118,59 @@ def param(
     share_of_length: bool = False,
     minor: bool = False,
 ) -> Any:
-    """Declare a field of a measure. The default's type (float, int or str) is the parameter's.
+    """Declare a parameter of a measure. Its check, slider, text and tuning grid follow from this.
 
-    `slider` is the range that the app offers, and `grid` the values that `tune` tries, the preferred first.
-    `concave` promises that the distance is concave in this parameter, which lets a sweep skip most pairs.
-    With `finest`, the slider's stops grow by a factor from that value, and not by `step`.
-    `unit` says that it is a "difference" of values, a "squared" one, or a "level". Its default, slider and grid
-    are then declared for z-normalised data, and follow the data's scale wherever tsviz picks the value.
+    Parameters
+    ----------
+    default : float, int or str
+        Its type is the parameter's.
+    at_least : float
+        The least value allowed.
+    within : pair of float, optional
+        The least and the greatest value allowed.
+    even : bool
+        Allow only even numbers.
+    choices : tuple of str
+        The values of a parameter that is text.
+    slider : pair of float, optional
+        The range that the app offers.
+    step : float, optional
+        The slider's step.
+    grid : tuple
+        The values that `tune` tries, the preferred first.
+    symbol : str
+        What the app shows beside its name.
+    help : str
+        What it means, in a few words.
+    concave : bool
+        Promises that the distance is concave in this parameter, which lets tuning skip most pairs.
+    unit : {"none", "difference", "squared", "level"}
+        How it relates to the series' values. With a unit, the default, slider and grid are declared for z-normalised
+        data, and follow the data's scale wherever tsviz picks the value.
+    relative_to : str
+        Another parameter, which changes what this one's value means.
+    finest : float
+        The slider's stops grow by a factor from this value, and not by `step`.
+    share_of_length : bool
+        The slider stops at whole numbers of points.
+    minor : bool
+        Leave it out of the measure's text and of the app while it has its default.
+
+    Returns
+    -------
+    dataclass field
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True)
+    ... class HeightDTW(tsviz.Warping):
+    ...     weight: float = tsviz.param(2.0, at_least=0, grid=(1, 2, 4), help="Weight of the height")
+    ...
+    ...     def describe(self, x):
+    ...         return self.weight * x[:, None]
+    >>> HeightDTW(weight=3)([0, 1], [0, 2])
+    9.0
     """
     if unit not in get_args(Unit) or (unit != "none" and not isinstance(default, float)):
         raise InputError(f"A unit is one of {', '.join(get_args(Unit))}, and needs a float as the default.")

@@ -25,7 +25,19 @@ def available() -> dict[str, type[Measure]]:
 
 
 class Scaled:
-    """A measure whose unset parameters follow the scale of whichever training data a study gives it."""
+    """A measure whose unset parameters follow the scale of whichever training data a study gives it.
+
+    Parameters
+    ----------
+    measure : Measure
+        The settings that it spells out stay as they are.
+
+    Examples
+    --------
+    >>> data = tsviz.load("GunPoint")
+    >>> tsviz.classify(data, tsviz.Scaled(tsviz.MPDTW())).accuracy > 0.9
+    True
+    """
 
     def __init__(self, measure: MeasureLike) -> None:
         self.measure: Measure = as_measure(measure)

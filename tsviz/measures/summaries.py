@@ -102,7 +102,19 @@ class Summary(Measure, abstract=True):
 
 @dataclass(frozen=True, repr=False)
 class Quantiles(Summary):
-    """Which values occur, in whatever order: 13 quantiles of each stretch."""
+    """Which values occur, in whatever order: 13 quantiles of each stretch.
+
+    Parameters
+    ----------
+    parts : int
+        Equal stretches of time that are summed up apart; from 1 to 16.
+
+    Examples
+    --------
+    >>> measure = tsviz.Quantiles()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.17
+    """
 
     parts: int = parts_param()
 
@@ -138,7 +150,21 @@ class Quantiles(Summary):
 
 @dataclass(frozen=True, repr=False)
 class Slopes(Quantiles):
-    """Which slopes and bends occur, at several scales: 13 quantiles of each."""
+    """Which slopes and bends occur, at several scales: 13 quantiles of each.
+
+    Parameters
+    ----------
+    parts : int
+        Equal stretches of time that are summed up apart; from 1 to 16.
+    scales : int
+        Slopes are taken over 1, 2, 4... points: so many sizes; from 1 to 10.
+
+    Examples
+    --------
+    >>> measure = tsviz.Slopes(scales=2)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    2.68
+    """
 
     scales: int = param(
         5, within=(1, 10), slider=(1, 8), grid=(5, 3, 7), help="Slopes are taken over 1, 2, 4... points: so many sizes"
@@ -161,7 +187,19 @@ class Slopes(Quantiles):
 
 @dataclass(frozen=True, repr=False)
 class Spectrum(Summary):
-    """Which frequencies occur, at whatever time: the root of the amplitude in equal bands."""
+    """Which frequencies occur, at whatever time: the root of the amplitude in equal bands.
+
+    Parameters
+    ----------
+    bands : int
+        Bands from the slowest wave to the fastest; from 1 to 4096.
+
+    Examples
+    --------
+    >>> measure = tsviz.Spectrum(bands=4)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    0.737
+    """
 
     bands: int = param(
         64, within=(1, 4096), slider=(2, 256), grid=(64, 16, 256), help="Bands from the slowest wave to the fastest"

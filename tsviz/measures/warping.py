@@ -22,6 +22,17 @@ class DTW(Warping):
     """Dynamic time warping on squared differences.
 
     Sakoe and Chiba, 1978.
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.DTW(window=0.2)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.0
     """
 
     window: float = window_param(tuned=True)
@@ -32,6 +43,23 @@ class ShapeDTW(Warping):
     """DTW on a descriptor of the points around each point.
 
     Zhao and Itti, 2018.
+
+    Parameters
+    ----------
+    descriptor : {"hog1d", "raw", "paa", "slope", "dwt", "derivative"}
+        What is kept of the points around each point.
+    length : int
+        Points described; an even number from 2 to 512.
+    scale : float
+        The difference in value that counts as 1.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.ShapeDTW(descriptor="raw", length=4)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    6.414
     """
 
     descriptor: str = param(
@@ -69,6 +97,25 @@ class MPDTW(Warping):
     """DTW on each point's value and the shape around it.
 
     "Local morphological patterns for time series classification".
+
+    Parameters
+    ----------
+    epsilon : float
+        Slope that counts as steep; 0 or more.
+    alpha : float
+        Weight of shape against value; from 0 to 1.
+    length : int
+        Points around each point that make its shape; an even number from 2 to 512.
+    scale : float
+        The difference in value that counts as 1.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.MPDTW(alpha=0.1, length=4)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    1.8
     """
 
     epsilon: float = param(
@@ -125,6 +172,17 @@ class DDTW(Warping):
     """DTW on the derivative.
 
     Keogh and Pazzani, 2001.
+
+    Parameters
+    ----------
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.DDTW()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    2.438
     """
 
     window: float = window_param(tuned=True)
@@ -142,6 +200,19 @@ class WDTW(Warping):
     """DTW in which matches cost more the further apart in time they are.
 
     Jeong, Jeong and Omitaomu, 2011.
+
+    Parameters
+    ----------
+    g : float
+        How sharply the weight rises; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.WDTW()
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    0.475
     """
 
     g: float = param(
@@ -162,6 +233,19 @@ class ADTW(Warping):
     """DTW with a fee for every step off the diagonal.
 
     Herrmann and Webb, 2023.
+
+    Parameters
+    ----------
+    penalty : float
+        Fee for a warping step; 0 or more.
+    window : float
+        How far a point may look for its match, as a share of the length. 1 is no limit.
+
+    Examples
+    --------
+    >>> measure = tsviz.ADTW(penalty=0.5)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    2.0
     """
 
     penalty: float = param(

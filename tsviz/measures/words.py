@@ -20,6 +20,21 @@ class Words(Summary):
 
     A point's word has a letter for each of four segments around it, which says whether that lies above or below the
     point's own segment, and whether by more than is usual in the series.
+
+    Parameters
+    ----------
+    segment : int
+        Points that one letter stands for, in the finest words; from 1 to 256.
+    scales : int
+        Sizes of words, each twice the one before; from 1 to 8.
+    parts : int
+        Equal stretches of time that are summed up apart; from 1 to 16.
+
+    Examples
+    --------
+    >>> measure = tsviz.Words(scales=1)
+    >>> round(measure([0, 1, 2, 1, 0, 0], [0, 0, 1, 3, 1, 0]), 3)
+    0.816
     """
 
     segment: int = param(

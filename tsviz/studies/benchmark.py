@@ -40,10 +40,46 @@ def benchmark(
 ) -> Benchmark:
     """Score methods on many datasets, and test the ranks. Run it again to resume.
 
-    `data` is datasets, or sources for `loader`. Resample 0 is the given split, and the others are drawn by
-    `split_seeds`, which by default follow from `seed`. `published` tables join the comparison. `results` is the
-    folder for the cells, and `scheduler` the address of a Dask cluster. `on_start` gets the result while it is
-    still empty, for watching it fill.
+    Parameters
+    ----------
+    data : list of Dataset, or of sources for `loader`
+        The datasets, with distinct names.
+    methods : list of Measure, Classifier or str
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    resamples : int
+        The number of splits. The first is the given one, and the others are drawn with its sizes.
+    seed : int
+        The same seed gives the same result.
+    published : list of Published or str
+        Published tables that join the comparison, such as "table1".
+    mix : bool
+        Allow single splits beside means over resamples.
+    post_hoc : {"wilcoxon", "nemenyi"}
+        The test that follows Friedman's.
+    split_seeds : list of int, optional
+        The seeds of the drawn splits. By default they follow from `seed`.
+    results : path, optional
+        The folder for finished cells. By default, one under `TSVIZ_RESULTS` or in the user's data folder.
+    scheduler : str, optional
+        The address of a Dask cluster.
+    loader : callable
+        Turns a source into a dataset.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+    on_start : callable, optional
+        Gets the result while it is still empty, for watching it fill.
+
+    Returns
+    -------
+    Benchmark
+        With `.ranks`, `.measured()` and `.failures`. Drawn by `figures.critical_difference`, `figures.scatter` and
+        `figures.timing`.
+
+    Examples
+    --------
+    >>> result = tsviz.benchmark(["GunPoint", "ArrowHead"], ["euclidean", "dtw"])
+    >>> len(result.cells)
+    4
     """
     if split_seeds is None:
         split_seeds = [seed * _RESAMPLES_A_SEED + resample for resample in range(1, resamples)]

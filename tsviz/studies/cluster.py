@@ -161,7 +161,37 @@ def cluster(
     *,
     progress: Progress = None,
 ) -> Clustering:
-    """Split the series into groups, each with its typical shape. Classes play no part in it."""
+    """Split the series into groups, each with its typical shape. Classes play no part in it.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable, optional
+        By default a mix of several, which suits most data.
+    k : int, optional
+        The number of groups. Without it, one is proposed.
+    algorithm : {"spectral", "hierarchy", "medoids"}
+        Spectral clustering, Ward's hierarchy or k-medoids.
+    sample : int
+        The most series that are clustered. The rest join the group of their neighbours.
+    seed : int
+        The same seed gives the same result.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Clustering
+        With `.k`, `.labels`, `.firmness`, `.shapes` and `.as_classes()`. Drawn by `figures.group_shapes`,
+        `figures.group_map`, `figures.evidence`, `figures.dendrogram` and `figures.groups_in_time`.
+
+    Examples
+    --------
+    >>> result = tsviz.cluster("GunPoint", k=2)
+    >>> result.k, result.labels.shape
+    (2, (200,))
+    """
     measure = None if measure is None else as_measure(measure)
     if k and sample < k <= len(data):
         raise InputError(f"k is {k:,}, but a sample of only {sample:,} series is clustered. Lower k or raise sample.")

@@ -100,7 +100,32 @@ def compare(
     *,
     progress: Progress = None,
 ) -> Comparison:
-    """Align two series under each measure."""
+    """Align two series under each measure.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Comparison
+        With `.alignments` by the measures' names. Drawn by `figures.alignments` and `figures.paths`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.compare("GunPoint", ["dtw", "mpdtw"], pair=(0, 3))
+    >>> round(result.alignments["DTW"].distance, 3)
+    0.653
+    """
     chosen = Pair.of(data, pair, channel)
     named = labelled(method_list(measures))
     return Comparison(

@@ -68,7 +68,34 @@ def descriptor(
     *,
     progress: Progress = None,
 ) -> Descriptor:
-    """shapeDTW's descriptor at a point, and at the point that it is matched with."""
+    """shapeDTW's descriptor at a point, and at the point that it is matched with.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        A shapeDTW.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    point : int, optional
+        The point of the first series that is looked at.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Descriptor
+        With `.of_x` and `.of_y`. Drawn by `figures.descriptors`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.descriptor("GunPoint", point=40)
+    >>> result.of_x.shape
+    (16,)
+    """
     chosen = Pair.of(data, pair, channel)
     shape = measure_of_kind(measure, ShapeDTW)
     return Descriptor(chosen, shape, point_of(chosen, point), chosen.align(shape))

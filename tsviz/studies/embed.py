@@ -113,7 +113,36 @@ def embed(
     *,
     progress: Progress = None,
 ) -> Embedding:
-    """Map a stratified sample of the series under each measure, all maps facing one way."""
+    """Map a stratified sample of the series under each measure, all maps facing one way.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    method : {"tsne", "mds"}
+        t-SNE keeps neighbours together, and MDS keeps large distances.
+    perplexity : float
+        Roughly how many neighbours count in t-SNE. It is lowered to fit the sample.
+    sample : int
+        The most series on the map.
+    seed : int
+        The same seed gives the same result.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Embedding
+        With `.maps` by the measures' names. Drawn by `figures.maps`, `figures.matrices` and `figures.neighbours`.
+
+    Examples
+    --------
+    >>> result = tsviz.embed("GunPoint", ["dtw"], sample=40)
+    >>> len(result.members), list(result.maps)
+    (40, ['DTW'])
+    """
     if len(data) < 3:
         raise InputError(
             f"A map needs at least 3 series, and {data.name} has {len(data)}. Cut it into pieces, or add more series."

@@ -64,7 +64,40 @@ def known_truth(
     *,
     progress: Progress = None,
 ) -> KnownTruth:
-    """Align a series with a copy whose time is smoothly warped by `strength`, and its amplitude by `rescale`."""
+    """Align a series with a warped copy of itself, for which the right alignment is known.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    series : int
+        The series that is copied, from 0.
+    strength : float
+        How much the copy's time is warped.
+    rescale : float
+        How much the copy's amplitude changes.
+    snr : float, optional
+        Adds noise to the copy, at this signal-to-noise ratio in dB.
+    seed : int
+        The same seed gives the same result.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    KnownTruth
+        With each measure's error against the true path. Drawn by `figures.truth`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.known_truth("GunPoint", ["dtw"], strength=0.2)
+    >>> list(result.alignments)
+    ['DTW']
+    """
     named = labelled(method_list(measures))
     shown = data.channel_index(channel)
     x = data.collection[data.index(series)]
@@ -122,7 +155,38 @@ def truth_errors(
     *,
     progress: Progress = None,
 ) -> TruthErrors:
-    """The error of `known_truth` at each strength of warp, over a stratified sample of series."""
+    """The error of `known_truth` at each strength of warp, over a stratified sample of series.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    rescale : float
+        How much the copy's amplitude changes.
+    snr : float, optional
+        Adds noise to the copy, at this signal-to-noise ratio in dB.
+    seed : int
+        The same seed gives the same result.
+    channel : int
+        The channel that is shown, from 0.
+    count : int
+        The number of series.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    TruthErrors
+        With `.errors`, as (measures, strengths, series). Drawn by `figures.truth_curves`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.truth_errors("GunPoint", ["dtw"], count=3)
+    >>> len(result.members)
+    3
+    """
     named = labelled(method_list(measures))
     members = stratified_sample(data.labels, len(data), count, seed)
     cases = [(strength, int(series)) for strength in STRENGTHS for series in members]

@@ -74,7 +74,36 @@ def lag(
     *,
     progress: Progress = None,
 ) -> Lag:
-    """The signed lag of the second series behind the first, in the data's own time."""
+    """The signed lag of the second series behind the first, in the data's own time.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    free_ends : bool
+        For recordings that only partly overlap.
+    channel : int
+        The channel that is shown, from 0.
+    greatest_lag : str
+        In points, or a duration such as "2h". It replaces the measures' windows.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Lag
+        With `.lags(name)`, which is positive where the second is behind. Drawn by `figures.lags`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.lag("GunPoint", ["dtw"], pair=(0, 3))
+    >>> result.lags("DTW").shape
+    (150,)
+    """
     used = method_list(measures)
     if greatest_lag:
         used = [each.replace(window=data.window(greatest_lag)) if each.elastic else each for each in used]

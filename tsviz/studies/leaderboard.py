@@ -93,7 +93,31 @@ class Leaderboard(Result):
 def leaderboard(
     data: Dataset, methods: Methods = PAPER_MEASURES, k: NeighbourCount = 1, *, progress: Progress = None
 ) -> Leaderboard:
-    """Classify the test split under each method, and rank them."""
+    """Classify the test split under each method, and rank them.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    methods : list of Measure, Classifier or str
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    k : int
+        The number of neighbours that decide, for measures and tuned measures.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Leaderboard
+        With each accuracy's 95% interval, and McNemar's test against the leader. Drawn by `figures.standings` and
+        `figures.confusion`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.leaderboard("GunPoint", ["euclidean", "dtw"])
+    >>> result.table["accuracy"].round(3).tolist()
+    [0.913, 0.907]
+    """
     named = labelled(method_list(methods))
     data.require_classes("Classifying")
     classifiers = dict(zip(named, with_neighbours(list(named.values()), k), strict=True))

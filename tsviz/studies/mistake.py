@@ -81,6 +81,32 @@ def mistake(
     """A series aligned with its nearest training series of any other class, and of its own.
 
     Where several neighbours voted, the nearest of the `predicted` class may be yet another, and is added.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    series : int
+        The series, from 0.
+    predicted : str, optional
+        The class that it was given.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Mistake
+        Drawn by `figures.neighbours_of_mistake`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.mistake("GunPoint", "dtw", series=60)
+    >>> len(result.sides)
+    2
     """
     measure = as_measure(measure)
     labels = data.require_classes("Explaining a mistake")

@@ -101,7 +101,39 @@ def noise(
     *,
     progress: Progress = None,
 ) -> Curves:
-    """1-NN accuracy at each level of one distortion. All methods and levels share each repeat's draw."""
+    """1-NN accuracy at each level of one distortion. All methods and levels share each repeat's draw.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    methods : list of Measure, Classifier or str
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    kind : {"noise", "shift", "scale", "drift", "stretch", "warp", "spikes", "dropouts"}
+        The kind of damage.
+    levels : list of float, optional
+        By default the usual ones of this kind. For "noise" they are signal-to-noise ratios in dB.
+    repeats : int
+        The number of random draws.
+    seed : int
+        The same seed gives the same result.
+    test_only : bool
+        Leave the training split clean.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Curves
+        A row for each method at each level, and on the clean data. Drawn by `figures.noise_curves` and
+        `figures.damaged_series`.
+
+    Examples
+    --------
+    >>> result = tsviz.noise("GunPoint", ["dtw", "mpdtw"], levels=[20, 10], repeats=1)
+    >>> len(result.table)
+    6
+    """
     levels = distortion(kind).levels if levels is None else levels
     if not len(levels):
         raise InputError("No level is given. Give at least one, or None for the usual ones.")
@@ -121,6 +153,35 @@ def stress(
     *,
     progress: Progress = None,
 ) -> Curves:
-    """Accuracy under every distortion, each at one of its five harshest usual levels."""
+    """Accuracy under every distortion, each at one of its five harshest usual levels.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    methods : list of Measure, Classifier or str
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    severity : int
+        From 1, the mildest of those levels, to 5.
+    repeats : int
+        The number of random draws.
+    seed : int
+        The same seed gives the same result.
+    test_only : bool
+        Leave the training split clean.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Curves
+        A row for each method under each distortion, and on the clean data. Drawn by `figures.survival`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.stress("GunPoint", ["euclidean"], severity=2, repeats=1)
+    >>> len(result.table)
+    9
+    """
     cases = [(kind, float(each.levels[-5:][severity - 1])) for kind, each in DISTORTIONS.items()]
     return _curves(data, methods, cases, repeats, seed, test_only, progress)

@@ -118,7 +118,37 @@ def outliers(
     *,
     progress: Progress = None,
 ) -> Outliers:
-    """Rank the series by their distance to their neighbours, or to their own class."""
+    """Rank the series by their distance to their neighbours, or to their own class.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    against : {"all", "class"}
+        Holding a series against its own class finds wrong labels.
+    neighbours : int
+        How many nearest series count.
+    sample : int
+        The most series that can be neighbours.
+    seed : int
+        The same seed gives the same result.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Outliers
+        With `.scores`, and the oddest first in `.ranking`. Drawn by `figures.odd_ones`, `figures.oddness` and
+        `figures.odd_in_time`.
+
+    Examples
+    --------
+    >>> result = tsviz.outliers("GunPoint")
+    >>> len(result.ranking)
+    200
+    """
     measure = as_measure(measure)
     if not fewest_outsiders(data.overlaps):
         raise InputError("Finding odd series needs at least 2 that do not overlap. Cut the recording, or add series.")

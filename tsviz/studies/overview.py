@@ -38,4 +38,26 @@ class Overview(Result):
 
 @study()
 def overview(data: Dataset, channel: int | str = 0, *, progress: Progress = None) -> Overview:
+    """What a dataset holds: its classes, its split and its series.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Overview
+        A row for each class. Drawn by `figures.balance`, `figures.series_by_class` and `figures.recording`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.overview("GunPoint")
+    >>> len(result.table)
+    2
+    """
     return Overview(data, data.channel_index(channel))

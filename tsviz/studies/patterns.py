@@ -131,7 +131,34 @@ def patterns(
     *,
     progress: Progress = None,
 ) -> Patterns:
-    """MPDTW's symbols for the pair's first series, and the cost of value and of shape along its path."""
+    """MPDTW's symbols for the pair's first series, and the cost of value and of shape along its path.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        An MPDTW.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    point : int, optional
+        The point of the first series that is looked at.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Patterns
+        Each column of `.codes` is a point's word. Drawn by `figures.word`, `figures.symbols` and `figures.cost_shares`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.patterns("GunPoint", point=40)
+    >>> result.codes.shape
+    (11, 150)
+    """
     chosen = Pair.of(data, pair, channel)
     mpdtw = measure_of_kind(measure, MPDTW)
     alignment = chosen.align(mpdtw)

@@ -95,7 +95,36 @@ def recurrences(
     *,
     progress: Progress = None,
 ) -> Recurrences:
-    """Find where else a stretch of a recording occurs, at any speed."""
+    """Find where else a stretch of a recording occurs, at any speed.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    series : int
+        The series that holds the query, from 0.
+    stretch : pair of int, optional
+        The query's first point, and the one after its last.
+    k : int
+        The number of matches.
+    ignore_level : bool
+        Compare only the shapes, whatever their level and scale.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Recurrences
+        A row for each measure and match. Drawn by `figures.places` and `figures.matches`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.recurrences("GunPoint", ["dtw"], stretch=(40, 110), k=3)
+    >>> len(result.table)
+    3
+    """
     named = labelled(method_list(measures))
     own = data.collection[data.index(series)]
     start, end = default_stretch(own[0]) if stretch is None else stretch

@@ -71,7 +71,32 @@ def scales(
     *,
     progress: Progress = None,
 ) -> Scales:
-    """The three factors of SIMscl for one channel of a pair."""
+    """The three factors of SIMscl for one channel of a pair.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        A SIMscl.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Scales
+        With `.similarity`, `.complexity_factor` and `.lb_keogh`. Drawn by `figures.haar` and `figures.envelope`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.scales("GunPoint", pair=(0, 3))
+    >>> round(result.distance, 3)
+    1.677
+    """
     chosen = Pair.of(data, pair, channel)
     simscl = measure_of_kind(measure, SIMscl)
     x, y = chosen.x, chosen.y

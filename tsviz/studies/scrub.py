@@ -51,7 +51,36 @@ def scrub(
     *,
     progress: Progress = None,
 ) -> Scrub:
-    """Align one pair at many values of one parameter, by default where the app's slider stops."""
+    """Align one pair at many values of one parameter.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    parameter : str
+        The one that varies.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    channel : int
+        The channel that is shown, from 0.
+    values : list, optional
+        They must include the measure's own. By default, where the app's slider stops.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Scrub
+        With an alignment for each value. Drawn by `figures.scrubber`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.scrub("GunPoint", "mpdtw", "alpha", values=[0, 0.22, 0.5])
+    >>> len(result.alignments)
+    3
+    """
     measure = as_measure(measure)
     chosen = Pair.of(data, pair, channel)
     if values is None:

@@ -101,7 +101,37 @@ def stability(
     *,
     progress: Progress = None,
 ) -> Stability:
-    """Compare measures, and the default mix, by how little their groups change under resampling and noise."""
+    """Compare measures, and the default mix, by how little their groups change under resampling and noise.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measures : list of Measure, str or callable
+        By default DTW, and shapeDTW and MPDTW at the data's scale.
+    k : int
+        The number of groups.
+    algorithm : {"spectral", "hierarchy", "medoids"}
+        Spectral clustering, Ward's hierarchy or k-medoids.
+    sample : int
+        The most series that are clustered.
+    seed : int
+        The same seed gives the same result.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Stability
+        A row for each measure, with its adjusted Rand indices. Drawn by `figures.steadiness` and
+        `figures.disagreement`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.stability("GunPoint", ["dtw"], sample=40)
+    >>> len(result.table)
+    2
+    """
     named: dict[str, Measure | None] = {DEFAULT_NAME: None, **labelled(method_list(measures))}
     data = data.subset(stratified_sample(None, len(data), sample, seed))
     found = {

@@ -55,7 +55,32 @@ def summary(
     *,
     progress: Progress = None,
 ) -> Summaries:
-    """The features that Words, Quantiles, Slopes or Spectrum compares, for one channel of a pair."""
+    """The features that Words, Quantiles, Slopes or Spectrum compares, for one channel of a pair.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        One of those four.
+    pair : pair of int, optional
+        Two series, from 0. By default the first, and the next of its class.
+    channel : int
+        The channel that is shown, from 0.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Summaries
+        Drawn by `figures.features`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.summary("GunPoint", "quantiles")
+    >>> len(result.table)
+    13
+    """
     measure = as_measure(measure)
     if not isinstance(measure, Summary):
         raise InputError(f"This study explains Words, Quantiles, Slopes and Spectrum, not {measure.name}. Give one.")

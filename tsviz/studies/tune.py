@@ -95,10 +95,32 @@ def tune(
     *,
     progress: Progress = None,
 ) -> Tuning:
-    """Choose a measure's settings by leave-one-out on the training split. Several datasets are judged by their mean.
+    """Choose a measure's settings by leave-one-out on the training split.
 
-    `grid` is values by parameter, a list of parameters to sweep, a named grid such as "paper", or None for the
-    measure's own. What `measure` spells out stays as it is, unless the grid names it.
+    Parameters
+    ----------
+    data : Dataset or source, or a list of them
+        Several datasets are judged by their mean.
+    measure : Measure, its class or str
+        The settings that it spells out stay as they are, unless the grid names them.
+    grid : dict, list of str, str or None
+        Values by parameter, parameters to sweep, a named grid such as "paper", or None for the measure's own.
+    test : bool
+        Also give the test accuracy, for looking at. It never chooses.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    Tuning
+        With `.best` and `.accuracy`, and a row for each setting. Drawn by `figures.tuning_curves` and
+        `figures.tuning_grid`.
+
+    Examples
+    --------
+    >>> result = tsviz.tune("GunPoint", "dtw", {"window": [0, 0.05, 1]})
+    >>> result.best
+    DTW(window=0.0)
     """
     datasets = [as_dataset(each) for each in data]
     measure = as_tunable(measure)

@@ -52,6 +52,27 @@ class ClassShapes(Result):
 
 @study()
 def typical(data: Dataset, measure: OneMeasure = SHAPE_MEASURE, *, progress: Progress = None) -> ClassShapes:
-    """The typical shape of each class, from up to 300 of its series."""
+    """The typical shape of each class, from up to 300 of its series.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` reads
+        The series.
+    measure : Measure, str or callable
+        Such as `DTW(window=0.1)`, "dtw:window=0.1" or a function of two series.
+    progress : callable, optional
+        Called with the share done, from 0 to 1. If it raises, the work stops.
+
+    Returns
+    -------
+    ClassShapes
+        With `.shapes`. Drawn by `figures.class_shapes`.
+
+    Examples
+    --------
+    >>> result = tsviz.studies.typical("GunPoint")
+    >>> len(result.shapes)
+    2
+    """
     measure = as_measure(measure)
     return ClassShapes(data, measure, shapes_of(data, data.codes, measure, progress))

@@ -51,6 +51,8 @@ def show_labels(labels: Labelling, channel: int) -> None:
     rows = labels.rows()
     text.say(f"{labels.sentence()} The least sure come first.")
     outputs.table([rows[place] for place in order], "labels", height=outputs.height_for(len(rows), 220))
+    if len(labels.model.classes) == 1:  # there is no runner-up to explain the class against
+        return
     names = {place: f"{labels.data.describe(place)}, taken for {rows[place]['class']}" for place in order[:MOST_LISTED]}
     chosen = state.select("Explain", "labelled", list(names), format_func=names.get, width=420)
     models.explanation(study_runner.Run(labels.explain(chosen), None), min(channel, len(labels.data.channels) - 1))

@@ -4,10 +4,11 @@ import base64
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
-from walk import KINDS, PAGES, charts, control, open_app, walk, write_kinds
+from walk import COMPARED, KINDS, PAGES, charts, control, open_app, walk, write_kinds
 
 import tsviz
 from tsviz import figures, studies
@@ -39,16 +40,43 @@ def kinds(tmp_path_factory, isolated):
         yield folder
 
 
-@pytest.mark.parametrize("kind", KINDS)
+# By kind of data, the only places that may refuse it, and what they must say. A place is a page or a choice on one.
+NEEDS = {
+    "one_class": {"Votes": "only one class"},
+    "two_series": {
+        **dict.fromkeys(("Classify", "Noise", "against"), "at least 2 training series and 1 test series"),
+        "Embedding": "at least 3 series",
+    },
+    "constant": dict.fromkeys(("hierarchy", "Compare measures"), "only 1 series that this measure can tell apart"),
+    "tiny": dict.fromkeys(("SIMscl", "Rescues"), "at least 3 points, and one has 1"),
+    "no_labels": dict.fromkeys(("Classify", "Noise", "Tune", "Label"), "needs classes"),
+}
+WITHOUT_A_FIGURE = {("two_series", "Label"): "Upload the series", ("one_class", "Label"): "The least sure come first"}
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "recording"])
 def test_every_view_draws_or_says_what_it_needs(kind):
     for page, view in VIEWS:
-        app = open_app(page, data=kind, **view)
+        app, title = open_app(page, data=kind, **view), Path(page).stem
         assert not app.exception, (page, view)
-        waits_for_series = any("Upload the series" in each.value for each in app.info)
-        assert charts(app) or app.error or (waits_for_series and kind == "two_series"), (page, view)
-        needs_classes = any(name in page for name in ("Noise", "Classify", "Tune", "Label"))
-        if kind in ("plain", "unequal", "channels") or (kind == "no_labels" and not needs_classes):
-            assert not app.error, (page, view)
+        needs = [need for place, need in NEEDS.get(kind, {}).items() if place in (title, *view, *view.values())]
+        errors = [each.value for each in app.error]
+        assert len(errors) == len(needs), (page, view, errors)
+        if needs:
+            assert needs[0] in errors[0], (page, view)
+        elif (kind, title) in WITHOUT_A_FIGURE:
+            assert WITHOUT_A_FIGURE[kind, title] in " ".join(each.value for each in (*app.info, *app.markdown))
+        else:
+            assert charts(app), (page, view)
+
+
+def test_search_opens_on_a_recording_which_other_pages_offer_to_cut():
+    assert control(open_app("pages/Search.py"), "Dataset").value == "InternalBleeding"
+    app = open_app("pages/Outliers.py", data="InternalBleeding")
+    assert "This is one series" in app.info[0].value
+    control(app, "Cut").click().run()
+    pieces = tsviz.load("InternalBleeding", cut=app.session_state["view"]["cut"])
+    assert not app.error and len(app.dataframe[0].value) == len(pieces) > 10
 
 
 def test_every_measure_can_be_aligned_and_one_twice():
@@ -153,6 +181,7 @@ print(len(recorder.buffer), warm_up.first_screen_is_compiling())
 
 def test_a_random_walk_shows_no_traceback_and_no_stale_figure():
     assert sum(walk(80, seed=1)) > 40
+    assert COMPARED.total() > 40
 
 
 def test_the_default_benchmark_needs_no_download():

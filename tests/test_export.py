@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import errno
 import html
 import io
 import json
@@ -16,7 +17,7 @@ from samples import HOSTILE, waves
 
 import tsviz
 from tsviz import cli, figures, studies
-from tsviz.export import render
+from tsviz.export import render, saving
 
 
 @pytest.fixture(scope="module")
@@ -120,8 +121,26 @@ def test_a_long_alignment_is_drawn_at_screen_resolution(random):
     assert len(figures.alignments(result).to_json()) < 1_500_000
 
 
-def test_a_failed_save_keeps_the_old_file(gunpoint, tmp_path):
-    (path := tmp_path / "figure.png").write_text("old")
-    with pytest.raises(tsviz.InputError, match="dpi"):
-        tsviz.save(figures.paths(studies.compare(gunpoint)), path, dpi=5)
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(OSError(errno.ENOSPC, "No space left on device"), tsviz.InputError), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_save_that_fails_halfway_keeps_the_old_file(gunpoint, tmp_path, monkeypatch, failure, raised):
+    (path := tmp_path / "figure.csv").write_text("old")
+    sizes_halfway = []
+
+    def half_a_table(_table):
+        yield b"1,2\n" * 100_000
+        sizes_halfway.extend(sorted(each.stat().st_size for each in tmp_path.iterdir()))
+        raise failure
+
+    monkeypatch.setattr(saving, "blocks_to_csv", half_a_table)
+    with pytest.raises(raised):
+        tsviz.save(figures.paths(studies.compare(gunpoint)), path)
+    assert sizes_halfway[-1] > 100_000
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_resolution_out_of_range_is_refused(gunpoint, tmp_path):
+    with pytest.raises(tsviz.InputError, match="dpi"):
+        tsviz.save(figures.paths(studies.compare(gunpoint)), tmp_path / "figure.png", dpi=5)

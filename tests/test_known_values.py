@@ -164,8 +164,8 @@ def test_importing_is_light():
     )
 
 
-def test_gunpoint_distances(archive):
-    x, y = archive("GunPoint").series[:2]
+def test_gunpoint_distances(gunpoint):
+    x, y = gunpoint.series[:2]
     found = [measure(x, y) for measure in (DTW(), MPDTW(), MPDTW(alpha=0.02), ShapeDTW())]
     assert found == pytest.approx([0.187216309, 290.7385105, 26.82530802, 356.0199542], rel=1e-9)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from fuzz import TARGETS
 from samples import waves
 from sklearn.linear_model import LogisticRegression
 
@@ -166,3 +167,8 @@ def test_a_save_that_fails_midway_keeps_the_old_model(data, tmp_path, monkeypatc
 def test_what_is_not_data_is_not_saved(data, method, cause, tmp_path):
     with pytest.raises(tsviz.InputError, match=cause):
         tsviz.save(tsviz.fit(data, method), tmp_path / "m.tsviz")
+
+
+def test_damaged_models_give_sound_answers_or_our_error():
+    step = TARGETS["models"]()
+    assert {step(np.random.default_rng(seed)) for seed in range(600)} == {"read", "refused"}

@@ -13,7 +13,7 @@ import tsviz
 from tsviz import cli
 from tsviz.data.dataset import STEPS
 
-METHODS = {tsviz.Dataset: [*STEPS, "window"], tsviz.Model: ["predict", "predict_proba", "label", "explain"]}
+METHODS = {tsviz.Dataset: [*STEPS, "window", "times_of"], tsviz.Model: ["predict", "predict_proba", "label", "explain"]}
 NAMES = {module: module.__all__ for module in (tsviz, tsviz.studies, tsviz.figures)} | METHODS
 EVERYTHING = [getattr(owner, name) for owner, names in NAMES.items() for name in names]
 PUBLIC = list(dict.fromkeys(filter(callable, EVERYTHING)))

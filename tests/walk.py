@@ -6,11 +6,18 @@ import os
 import random
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
+import pandas as pd
 from samples import HOSTILE, waves, write_long, write_rows
 from streamlit.testing.v1 import AppTest
+
+from tsviz.compute import cache
+from tsviz.ui import outputs
+from tsviz.ui.fast_repaint import for_screen
 
 ROOT = Path(__file__).parents[1]
 PAGES = ["app.py", *sorted(f"pages/{path.name}" for path in ROOT.glob("pages/*.py"))]
@@ -24,10 +31,33 @@ KINDS = {
     "unequal": lambda path: write_rows(path, *waves(15, ragged=True)),
     "channels": lambda path: write_long(path, *waves(12, channels=3, ragged=True)),
     "no_labels": lambda path: write_rows(path, waves(10)[0]),
+    "recording": lambda path: _write_recording(path),
 }
-_WIDGETS = "button", "toggle", "slider", "select_slider", "number_input", "selectbox", "multiselect", "button_group"
+TYPED = ["", "", "12", "1D", "2h", "peaks", "0", "-3", "1e9", "<b>$x_$", "=1+1", "0.2"]
+_WIDGETS = (
+    "button",
+    "toggle",
+    "slider",
+    "select_slider",
+    "number_input",
+    "selectbox",
+    "multiselect",
+    "button_group",
+    "text_input",
+)
 # What is downloaded, or takes minutes.
-_AVOIDED = ("(download)", "bake-off", "MiniRocket", "WEASEL", "BOSS", "ResNet", "Use Beef", "All on disk", "in full")
+AVOIDED = ("(download)", "bake-off", "MiniRocket", "WEASEL", "BOSS", "ResNet", "Use Beef", "All on disk", "in full")
+# What makes a dataset or a name that only its own visitor has, so that no address brings it back.
+AVOIDED += ("as a dataset", "as classes", "Group ", "Name")
+_LEADS_TO = {"in Align": "app.py", "in Anatomy": "pages/Anatomy.py"}
+COMPARED = Counter()  # how often each figure was held against Python's
+
+
+def _write_recording(path):
+    hours = pd.date_range("2024-05-01", periods=24 * 12, freq="h", name="time")
+    load = np.sin(hours.hour.to_numpy() * np.pi / 12) + np.random.default_rng(0).normal(size=len(hours)) / 10
+    path.parent.mkdir(parents=True)
+    pd.Series(load, hours, name="load").drop(hours[50:53]).to_csv(path)
 
 
 def write_kinds(folder):
@@ -57,7 +87,7 @@ def charts(app):
 def _choices(widget):
     if "ataset" in widget.label:
         return [option for option in widget.options if option in KINDS] or [None]
-    return [option for option in widget.options if not any(word in option for word in _AVOIDED)]
+    return [option for option in widget.options if not any(word in option for word in AVOIDED)]
 
 
 def _change(widget, draw):
@@ -65,6 +95,8 @@ def _change(widget, draw):
         widget.click()
     elif widget.type == "toggle":
         widget.set_value(not widget.value)
+    elif widget.type == "text_input":
+        widget.set_value(draw.choice(TYPED))
     elif widget.type == "slider":
         steps = round((widget.max - widget.min) / widget.step)
         place = draw.choice([0, steps, draw.randint(0, steps), draw.randint(0, steps)])
@@ -84,7 +116,36 @@ def _change(widget, draw):
 
 def _widgets(block):
     usable = (widget for kind in _WIDGETS for widget in block.get(kind) if not widget.disabled)
-    return [widget for widget in usable if not any(word in widget.label for word in _AVOIDED)]
+    return [widget for widget in usable if not any(word in widget.label for word in AVOIDED)]
+
+
+def _traces(figure):
+    return json.loads(for_screen(figure, 1000).to_json())["data"]
+
+
+def in_python(recipe):
+    """The figure by the Python that its Export menu shows, with nothing taken from the cache."""
+    names = {}
+    with cache.bypassed():
+        exec(recipe.to_python().rpartition("tsviz.save")[0], names)
+    return names["figure"]
+
+
+def checked_visit(page, view):
+    """A new visitor's page, each of whose figures must be the one that Python makes."""
+    with mock.patch.object(outputs, "export_menu", wraps=outputs.export_menu) as menus:
+        app = open_app(page, **view)
+    assert not app.exception, (page, view, app.exception[0].value)
+    shown = {each.proto.id.rpartition("-figure.")[2]: json.loads(each.proto.spec) for each in app.get("plotly_chart")}
+    for _, recipe, name in (call.args for call in menus.call_args_list):
+        if recipe and name != "timing":
+            assert shown[name]["data"] == _traces(in_python(recipe)), (name, page, view)
+            COMPARED[name] += 1
+    return app
+
+
+def _page_after(button, page):
+    return next((script for words, script in _LEADS_TO.items() if words in button), page)
 
 
 def walk(steps, seed):
@@ -98,21 +159,15 @@ def walk(steps, seed):
         elif widgets := _widgets(app.main if luck < 0.6 else app.sidebar):
             widget = app.sidebar.selectbox[0] if luck > 0.88 and app.sidebar.selectbox else draw.choice(widgets)
             _change(widget, draw)
-            action, page = (
-                widget.label,
-                "app.py"
-                if "in Align" in widget.label
-                else "pages/Anatomy.py"
-                if "in Anatomy" in widget.label
-                else page,
-            )
+            action = widget.label
+            page = _page_after(action, page)
         app.run()
         view = dict(app.session_state["view"])
         where = f"Seed {seed}, step {step}: {action} on {page} with {view}"
         assert not app.exception, f"{where}\n{app.exception[0].value}\n{''.join(app.exception[0].stack_trace)}"
         app.switch_page(page)
         if "Benchmark" not in page:  # which changes by itself while it runs
-            assert charts(app) == charts(open_app(page, **view)), where
+            assert charts(app) == charts(checked_visit(page, view)), where
         yield len(charts(app))
 
 
@@ -123,3 +178,4 @@ if __name__ == "__main__":
         os.environ.update(TSVIZ_DATA=f"{scratch}/data", TSVIZ_CACHE_DIR=scratch, TSVIZ_RESULTS=scratch)
         drawn = list(walk(int(sys.argv[1]), int([*sys.argv, 0][2])))
     print(f"{len(drawn):,} steps, {sum(drawn):,} charts, no traceback and none stale")
+    print(f"{COMPARED.total():,} figures of {len(COMPARED)} kinds were as in Python")

@@ -21,7 +21,7 @@ class Pull:
     """What one view of similarity adds to the lead."""
 
     view: str
-    weight: float
+    weight: float | None
     accuracy: float | None  # of the view alone, by leave-one-out
     amount: float
 
@@ -94,7 +94,7 @@ class Explanation(Result):
 
     def rows(self) -> list[Row]:
         pulls = sorted(self.reasons.by_view, key=lambda pull: -abs(pull.amount))
-        prior = [Pull("Class sizes", np.nan, None, self.reasons.prior)] if self.reasons.prior else []
+        prior = [Pull("Class sizes", None, None, self.reasons.prior)] if self.reasons.prior else []
         return [
             {"view": each.view, "pull": each.amount, "weight": each.weight, "leave-one-out accuracy": each.accuracy}
             for each in (*pulls, *prior)

@@ -28,6 +28,7 @@ ENDING = "tsviz"
 HOLDS_SERIES = "A model file holds its training series, with their names and classes. Share it as you would the data."
 _KIND = "tsviz model"
 _HEADER = "model.json"
+_LARGEST = 1e100  # far above anything that fitting gives, and still safe to multiply
 _DAMAGED = "This is not a tsviz model, or it is damaged. Save the model again."
 
 Fields = dict[str, Any]
@@ -109,7 +110,7 @@ def _array(archive: zipfile.ZipFile, name: str, kind: type, *shape: int | None) 
 
 
 def _positive(number: Any) -> float:
-    _require(isinstance(number, int | float) and 0 < number < np.inf)
+    _require(isinstance(number, int | float) and 0 < number < _LARGEST)
     return float(number)
 
 
@@ -138,6 +139,7 @@ def _voter(fields: Fields) -> Voter:
     view = View(**fields["view"] | {"measure": as_measure(str(fields["view"]["measure"]))})
     _require(view.measure.is_built_in() and (view.measure.elastic or isinstance(view.measure, Summary | Euclidean)))
     _require(isinstance(view.changes, int) and 0 <= view.changes <= 2 and _positive(view.shrink) >= 1)
+    _require(0 <= fields["accuracy"] <= 1)
     return Voter(view, _positive(fields["weight"]), float(fields["accuracy"]), _positive(fields["width"]))
 
 
@@ -161,6 +163,7 @@ def _model(header: Fields, archive: zipfile.ZipFile) -> Model:
     _require((units.spreads > 0).all())
     usual = _array(archive, "usual", np.float64, len(voters), len(landmarks))
     votes = _array(archive, "votes", np.float64, len(landmarks), len(training.classes))
+    _require(max(np.abs(usual).max(), np.abs(votes).max()) < _LARGEST)
     return VoteModel(*common, units, voters, landmarks, usual, votes, sharpness, stored=stored)
 
 

@@ -108,7 +108,7 @@ def split(distances: np.ndarray, k: int, algorithm: str, seed: int) -> np.ndarra
     distinct, places = np.unique(_twins(distances), return_inverse=True)
     if k > len(distinct):
         alike = "" if len(distinct) == len(distances) else " that this measure can tell apart"
-        raise InputError(f"k is {k:,}, but there are only {len(distinct):,} series{alike}. Lower k.")
+        raise InputError(f"k is {k:,}, but the data has only {len(distinct):,} series{alike}. Lower k.")
     if k in (1, len(distinct)):
         return by_size(places % k)
     return by_size(ALGORITHMS[algorithm](distances[np.ix_(distinct, distinct)], k, seed)[places])

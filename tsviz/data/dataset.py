@@ -409,7 +409,25 @@ class Dataset:
         return re.sub(r"\bwindow *= *([^,]+)", as_share, method) if isinstance(method, str) else method
 
     def times_of(self, index: int) -> np.ndarray | None:
-        """Of each point of one series: NumPy's dates or durations, or the file's own numbers."""
+        """The time of each point of one series.
+
+        Parameters
+        ----------
+        index : int
+            The series, from 0.
+
+        Returns
+        -------
+        ndarray or None
+            NumPy's dates or durations, or the file's own numbers. None if the data has no times.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> recording = pd.Series([3.0, 1, 2], index=pd.date_range("2024-05-01", periods=3))
+        >>> str(tsviz.load(recording).times_of(0)[2].astype("datetime64[D]"))
+        '2024-05-03'
+        """
         return self.times.typed(self.times.of(self.collection, index)) if self.times else None
 
     def normalised(self) -> Dataset:

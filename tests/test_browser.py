@@ -5,9 +5,11 @@ import re
 
 import numpy as np
 import pytest
+from browser_walk import browser_walk
 from browsing import download, go_to, on_screen, upload
 from playwright.sync_api import expect
 from samples import HOSTILE, waves, write_long, write_rows
+from walk import write_kinds
 
 import tsviz
 from benchmarks import driver
@@ -93,3 +95,11 @@ def test_only_local_names_get_a_websocket(site, host, status):
     connection.request("GET", "/_stcore/stream", headers=upgrade | named)
     assert connection.getresponse().status == status
     connection.close()
+
+
+def test_after_quick_clicks_back_and_reload_the_screen_shows_its_address(site, tmp_path, monkeypatch):
+    write_kinds(tmp_path)
+    monkeypatch.setenv("TSVIZ_DATA", str(tmp_path))
+    with driver.serving() as server:
+        done = browser_walk(site[1], server.url(data="plain", datasets="plain,unequal"), steps=14, seed=1)
+    assert done["click"] and done["back"] and done["figures"] > 10

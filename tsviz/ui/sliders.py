@@ -88,7 +88,7 @@ def window_slider(
             st.toast(text.literal(error))
 
     drawn = slider(title, name, share, stops, limits, with_length, help)
-    hint = "Or type points, or a duration such as 2h" if clock else "Or type a number of points"
+    hint = "Or type points, or 2h, 1D…" if clock else "Or type a number of points"
     field = {"placeholder": hint, "label_visibility": "collapsed"}
     state.widget_for(st.text_input, f"Length of the {title}", f"{name} length", "", use_length, **field)
     return drawn

@@ -19,6 +19,7 @@ def begin(page: str) -> None:
     context = get_script_run_ctx()
     if "view" not in st.session_state or (context and context.is_history_navigation):
         st.session_state["view"] = {name: text[:_LONGEST] for name, text in list(st.query_params.items())[:200]}
+        st.session_state["address"] = dict(view())
         st.session_state["view changed"] = False
     elif st.session_state["page"] != page:
         st.session_state["view changed"] = True
@@ -43,9 +44,14 @@ def go_to(page: str) -> None:
 
 
 def write_url() -> None:
-    """Only after a change, so that each step of the user's is one step of the browser's history."""
-    if st.session_state.pop("view changed", False) and st.query_params.to_dict() != view():
-        st.query_params.from_dict(view())
+    """The address follows only the user's changes, so that each is one step of the browser's history.
+
+    It is sent in every run, and the browser ignores one that it has. What the browser has cannot be known here: after
+    quick clicks `st.query_params` lags behind, and Streamlit forgets a Back that a click overtakes.
+    """
+    if st.session_state.pop("view changed", False):
+        st.session_state["address"] = dict(view())
+    st.query_params.from_dict(st.session_state["address"])
 
 
 def _as_text(value: Any) -> str:

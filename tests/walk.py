@@ -47,8 +47,8 @@ _WIDGETS = (
 )
 # What is downloaded, or takes minutes.
 AVOIDED = ("(download)", "bake-off", "MiniRocket", "WEASEL", "BOSS", "ResNet", "Use Beef", "All on disk", "in full")
-# What makes a dataset or a name that only its own visitor has, so that no address brings it back.
-AVOIDED += ("as a dataset", "as classes", "Group ", "Name")
+# What makes a dataset that only its own visitor has, so that no address brings it back.
+AVOIDED += ("as a dataset", "as classes")
 _LEADS_TO = {"in Align": "app.py", "in Anatomy": "pages/Anatomy.py"}
 COMPARED = Counter()  # how often each figure was held against Python's
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import xxhash
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PACKAGE = Path(__file__).parent
 _PRESENTATION = ("_app", "cli", "export", "figures", "ui")

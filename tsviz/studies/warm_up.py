@@ -1,15 +1,18 @@
 """Compiling in the background what the app's pages need at their defaults, by running them on a few small series."""
 
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 import numpy as np
 
 from tsviz import studies
 from tsviz.compute import cache, nearest, pairwise
+from tsviz.compute.threads import thread_count
 from tsviz.data import Dataset, load
 from tsviz.engine.jit import on_compile
 from tsviz.errors import InputError
@@ -73,17 +76,37 @@ def _announce() -> None:
     _first_screen_known.set()
 
 
+def compile_from_the_end() -> None:
+    _run(reversed(list(other_pages(_walks()))))
+
+
+@contextmanager
+def _second_compiler() -> Iterator[None]:
+    """numba compiles one kernel at a time, so another process starts from the other end. They meet on the disk."""
+    command = [sys.executable, "-P", "-c", f"import {__name__} as warm_up; warm_up.compile_from_the_end()"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
 def _warm_up() -> None:
-    token = on_compile.set(_announce)
-    try:
-        data = _walks()
-        _run(first_screen(data))
-    finally:
-        on_compile.reset(token)
-        _first_screen_compiling.clear()
-        _first_screen_known.set()
-    time.sleep(_PAUSE_SECONDS)
-    _run(other_pages(data))
+    with ExitStack() as helpers:
+        token = on_compile.set(_announce)
+        try:
+            data = _walks()
+            cheapest, *others = first_screen(data)
+            _run([cheapest])
+            if _first_screen_compiling.is_set() and thread_count() > 1:
+                helpers.enter_context(_second_compiler())
+            _run(others)
+        finally:
+            on_compile.reset(token)
+            _first_screen_compiling.clear()
+            _first_screen_known.set()
+        time.sleep(_PAUSE_SECONDS)
+        _run(other_pages(data))
 
 
 def start() -> None:

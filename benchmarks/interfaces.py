@@ -1,4 +1,4 @@
-"""Each feature through Python, the command line and the page, on a small and a large dataset."""
+"""Each feature through Python, the command line and the page, at its usual size and at ten times that."""
 
 import subprocess
 import sys
@@ -6,38 +6,67 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser
 
 import tsviz
-from benchmarks.driver import Server, chromium, serving, settle, visit
+from benchmarks.driver import SETTLE_MS, Server, chromium, serving, settle, visit
 from benchmarks.timing import Row, duration, named_walks, once
 from tsviz import studies
 from tsviz.benchmarking.folders import default_folder
+from tsviz.data.archive import on_disk
 
-# The call, the command's arguments and the page, all with their defaults.
-_FEATURES: dict[str, tuple[Callable[[Any], object], list[str], str]] = {
-    "info": (studies.overview, [], "Dataset"),
-    "align": (studies.compare, [], ""),
-    "embed": (studies.embed, [], "Embedding"),
-    "noise": (studies.noise, [], "Noise"),
-    "classify": (studies.leaderboard, [], "Classify"),
-    "tune": (studies.tune, [], "Tune"),
-    "benchmark": (lambda data: studies.benchmark([data]), [], "Benchmark"),
+_MANY = (200, 150), (2000, 150)  # GunPoint's size, and ten times as many series
+_LONG = (4, 500), (4, 5000)
+_RECORDINGS = (2, 50_000), (2, 500_000)
+
+
+class Feature(NamedTuple):
+    """All with their defaults."""
+
+    call: Callable[[Any], object]
+    page: str
+    sizes: tuple[tuple[int, int], ...] = _MANY
+    view: tuple[tuple[str, str], ...] = ()
+
+
+_FEATURES = {
+    "info": Feature(studies.overview, "Dataset"),
+    "align": Feature(studies.compare, "", _LONG),
+    "lag": Feature(studies.lag, "", _LONG, (("align", "Lag"),)),
+    "search": Feature(studies.recurrences, "Search", _RECORDINGS),
+    "embed": Feature(studies.embed, "Embedding"),
+    "cluster": Feature(studies.cluster, "Cluster"),
+    "stability": Feature(studies.stability, "Cluster", view=(("cluster", "Compare measures"),)),
+    "outliers": Feature(studies.outliers, "Outliers"),
+    "classify": Feature(studies.leaderboard, "Classify"),
+    "tune": Feature(studies.tune, "Tune"),
+    "noise": Feature(studies.noise, "Noise"),
+    "benchmark": Feature(lambda data: studies.benchmark([data]), "Benchmark"),
+    "fit, predict": Feature(lambda data: tsviz.fit(data, "vote").label(data.series[data.test]), "Label"),
 }
 
 
-def _in_browser(browser: Browser, server: Server, title: str, name: str) -> None:
-    page = visit(browser, server.url(title, data=name, datasets=name), 0)
-    page.locator(".js-plotly-plot, button:has-text('Run ')").first.wait_for(timeout=300_000)
+def _in_browser(browser: Browser, server: Server, feature: Feature, name: str) -> None:
+    page = visit(browser, server.url(feature.page, data=name, datasets=name, **dict(feature.view)), 0)
+    page.locator(".js-plotly-plot, button:has-text('Run ')").first.wait_for(timeout=SETTLE_MS)
     if (go_ahead := page.get_by_role("button", name="Run it in full")).count():
         go_ahead.click()
-    if title == "Benchmark":
+    if feature.page == "Benchmark":
         page.get_by_role("button", name="Run the benchmark").click()
-        page.get_by_role("button", name="CSV").first.wait_for(timeout=300_000)
-    settle(page, 0 if title == "Benchmark" else 1)
+        page.get_by_role("button", name="CSV").first.wait_for(timeout=SETTLE_MS)
+    settle(page, 0 if feature.page == "Benchmark" else 1)
     page.close()
+
+
+def _by_command(command: str, name: str, folder: str) -> None:
+    lines = [[command, name, "-o", f"{folder}/table.csv"]]
+    if command == "fit, predict":
+        model = f"{folder}/model.tsviz"
+        lines = [["fit", name, "-o", model], ["predict", model, f"{on_disk()[name]}/{name}_TEST.tsv"]]
+    for line in lines:
+        subprocess.run([sys.executable, "-m", "tsviz", *line], check=True, capture_output=True)
 
 
 def _afresh(work: Callable[[], object]) -> str:
@@ -48,21 +77,20 @@ def _afresh(work: Callable[[], object]) -> str:
 
 
 def rows() -> Iterator[Row]:
-    warm_up = named_walks(40, 60)
-    sizes = (named_walks(60, 128), named_walks(400, 256))
+    warm_up = named_walks(60, 60)
     with ExitStack() as stack:
         browser = stack.enter_context(chromium())
         server = stack.enter_context(serving())
-        figure = f"{stack.enter_context(tempfile.TemporaryDirectory())}/figure.csv"
-        for feature, (call, arguments, title) in _FEATURES.items():
-            call(tsviz.load(warm_up))
-            _in_browser(browser, server, title, warm_up)
-            for name in sizes:
-                command = [sys.executable, "-m", "tsviz", feature, name, *arguments, "-o", figure]
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        for command, feature in _FEATURES.items():
+            feature.call(tsviz.load(warm_up))
+            _in_browser(browser, server, feature, warm_up)
+            for count, length in feature.sizes:
+                name = named_walks(count, length)
                 yield {
-                    "Feature": feature,
-                    "Series × length": name.removeprefix("Walks").replace("x", " × "),
-                    "Python": _afresh(partial(call, tsviz.load(name))),
-                    "Command line": _afresh(partial(subprocess.run, command, check=True, capture_output=True)),
-                    "Page": _afresh(partial(_in_browser, browser, server, title, name)),
+                    "Feature": command,
+                    "Series × length": f"{count:,} × {length:,}",
+                    "Python": _afresh(partial(feature.call, tsviz.load(name))),
+                    "Command line": _afresh(partial(_by_command, command, name, folder)),
+                    "Page": _afresh(partial(_in_browser, browser, server, feature, name)),
                 }

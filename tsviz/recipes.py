@@ -22,7 +22,7 @@ from tsviz.errors import InputError, require_known, unknown
 from tsviz.measures import Measure, Scaled
 from tsviz.migrations import recipe_from_format_1
 from tsviz.progress import Progress
-from tsviz.results import Result
+from tsviz.results import Result, is_missing
 from tsviz.studies.registry import REGISTRY, defaults_of, plain_parameters
 from tsviz.version import __version__
 
@@ -43,7 +43,9 @@ def as_json(value: Any) -> Any:
         return {name: as_json(each) for name, each in value.items()}
     if isinstance(value, list | tuple | np.ndarray):
         return [as_json(each) for each in value]
-    return None if value != value else value.item() if isinstance(value, np.generic) else value
+    if is_missing(value):
+        return None
+    return value.item() if isinstance(value, np.generic) else value
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,3 +56,8 @@ def rows_of(columns: Mapping[str, Any]) -> list[Row]:
     """From arrays of one length, without the columns that are None."""
     given = {name: values.tolist() for name, values in columns.items() if values is not None}
     return [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
+
+
+def is_missing(cell: Any) -> bool:
+    """None, or the NaN or NaT of any library: those alone differ from themselves."""
+    return cell is None or bool(cell != cell)

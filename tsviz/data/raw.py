@@ -13,6 +13,7 @@ from tsviz.data.limits import require_within
 from tsviz.data.options import NONE, Reading
 from tsviz.data.questions import Answer, Preview, Question
 from tsviz.errors import InputError
+from tsviz.results import is_missing
 from tsviz.series import MAX_RECORDING, MAX_VALUE, Collection, consecutive_indices, offsets_of
 from tsviz.times import Times
 from tsviz.wording import counted
@@ -76,7 +77,7 @@ def clean(raw: Raw, reading: Reading | None = None) -> Raw:
             "Cut it into parts."
         )
     if raw.labels is not None:
-        raw.labels = ["" if label is None or label != label else str(label).strip() for label in raw.labels]
+        raw.labels = ["" if is_missing(label) else str(label).strip() for label in raw.labels]
         if "" in raw.labels:
             problem = f"{raw.place(raw.labels.index(''))} has no class. Give it one, or remove it."
             without = [Answer("Read all without classes", raw.preview.without_classes())] if raw.preview else []

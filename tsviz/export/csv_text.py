@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tsviz.results import Row
+from tsviz.results import Row, is_missing
 
 # Columns by name, which broadcast against each other as in numpy: a row for each entry of their common shape.
 # So a matrix and the labels of its two sides stand for all their rows, without a copy.
@@ -20,10 +20,10 @@ _ROWS_A_PIECE = 1 << 17
 
 def _inert(cell: Any) -> Any:
     """Spreadsheets run text that starts like a formula, unless an apostrophe comes first."""
-    formula = (
-        isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+(\.\d+)?", cell)
-    )
-    return f"'{cell}" if formula else "" if cell != cell else cell
+    if not isinstance(cell, str):
+        return "" if is_missing(cell) else cell
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+(\.\d+)?", cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def _lines(rows: list[list[Any]], ending: str) -> str:

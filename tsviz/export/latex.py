@@ -11,7 +11,7 @@ from tsviz.classifiers import Tuned
 from tsviz.errors import InputError
 from tsviz.export.latex_text import escaped
 from tsviz.export.method_names import chosen_settings, stored_method
-from tsviz.results import Result, Row
+from tsviz.results import Result, Row, is_missing
 from tsviz.studies.embed import Embedding
 from tsviz.studies.known_truth import KnownTruth, TruthErrors
 from tsviz.studies.leaderboard import Leaderboard
@@ -36,16 +36,12 @@ class _Setting:
     value: float
 
 
-def _is_missing(cell: Any) -> bool:
-    return cell is None or cell != cell
-
-
 def _cell(cell: Any) -> str:
     if isinstance(cell, _Bold):
         return rf"\textbf{{{_cell(cell.value)}}}"
     if isinstance(cell, _Setting):
         return f"{cell.value:.10g}"
-    if _is_missing(cell):
+    if is_missing(cell):
         return "--"
     if isinstance(cell, float):
         return f"{cell:.3f}" if cell == 0 or 0.001 <= abs(cell) < 1e6 else f"{cell:.1e}"
@@ -63,7 +59,7 @@ def _tabular(rows: list[Row], summary: Sequence[Row] = ()) -> str:
 
 def _mark_best(rivals: list[Place], choose: Choice) -> None:
     """All that tie for best, unless there was nothing to compare with."""
-    scored = [(row, name) for row, name in rivals if not _is_missing(row[name])]
+    scored = [(row, name) for row, name in rivals if not is_missing(row[name])]
     if len(scored) > 1:
         best = choose([row[name] for row, name in scored])
         for row, name in scored:

@@ -77,10 +77,10 @@ def _scatter(axes: Axes, trace: Spec) -> Any:
             "va": {"bottom": "top", "top": "bottom"}.get(vertical, "center"),
         }
         font = trace["textfont"]
-        for a, b, text in zip(x, y, trace["text"], strict=True):
+        for across, up, text in zip(x, y, trace["text"], strict=True):
             axes.text(
-                a,
-                b,
+                across,
+                up,
                 plain(text),
                 color=font.get("color", "black"),
                 size=font["size"] * _POINTS_A_PIXEL,
@@ -149,7 +149,7 @@ def _style_axis(axes: Axes, side: str, spec: Spec, inches: float) -> None:
         axis.set_ticks(
             spec["tickvals"],
             [label.replace("\n", " ") for label in labels] if crowded else labels,
-            rotation=90 * crowded,
+            rotation=90 if crowded else 0,
         )
     else:
         axis.set_major_locator(MaxNLocator(max(2, min(7, round(inches * 2.2))), steps=[1, 2, 5, 10]))
@@ -185,11 +185,11 @@ def _title(axes: Axes, title: str, inches: float) -> int:
         textwrap.fill(line, int(inches * (21 if number else 16))) for number, line in enumerate(title.split("\n"))
     )
     below = "\n".join(rest)
-    lines = below.count("\n") + bool(below)
+    lines = len(below.splitlines())
     if below:
         axes.annotate(below, (0, 1), (0, 3), "axes fraction", "offset points", va="bottom", size=6.5, linespacing=1.15)
-    axes.set_title(heading, loc="left", weight="bold", pad=4 + 7.8 * lines + bool(below))
-    return lines + heading.count("\n") + bool(heading)
+    axes.set_title(heading, loc="left", weight="bold", pad=5 + 7.8 * lines if below else 4)
+    return lines + len(heading.splitlines())
 
 
 def _add_footer(page: Figure, text: str, width: float) -> float:

@@ -127,7 +127,7 @@ def matrices(result: Embedding, selected: Sequence[int] = ()) -> Sheet:
             f"{shortened(name, 80)}\nFrom {brief(limits[0])} (dark) to {brief(limits[1])} (light)", axis, axis
         )
         panel.heat(distances, "distance", near_is_dark, limits, shown, shown)
-        margin = -0.5 - 0.04 * side * bool(len(marked))
+        margin = -0.5 - 0.04 * side if len(marked) else -0.5
         if len(marked):  # a few series get their whole row and column, and many a tick each
             end = side - 0.5 if len(marked) <= _MOST_CROSSED else -0.5
             style = Style(SELECTED)

@@ -19,3 +19,8 @@ def annotated_heat(
         kept = [k for k in np.flatnonzero(chosen).tolist() if k < len(texts) and texts[k]]
         panel.text(columns[kept], rows[kept], [texts[k] for k in kept], colour, size=11)
     panel.limits((-0.5, values.shape[1] - 0.5), (len(values) - 0.5, -0.5))
+
+
+def whole_numbers(values: np.ndarray) -> list[str]:
+    """The cells' texts. NaN stays blank."""
+    return ["" if np.isnan(value) else f"{value:.0f}" for value in values.ravel()]

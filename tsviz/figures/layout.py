@@ -42,7 +42,7 @@ def _legend_height(entries: list[str], width: int) -> int:
     """Plotly gives every entry of a wrapped legend the width of the longest."""
     sizes = [len(plain(name)) * _CHARACTER + 52 for name in entries]
     if sum(sizes) <= width - _LEFT:
-        return _LEGEND_LINE * bool(entries)
+        return _LEGEND_LINE if entries else 0
     return _LEGEND_LINE * -(-len(sizes) // max(1, int((width - _LEFT - _RIGHT) / max(sizes))))
 
 

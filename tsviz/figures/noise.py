@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsviz.data.distortions import DISTORTIONS
-from tsviz.figures.heatmaps import annotated_heat
+from tsviz.figures.heatmaps import annotated_heat, whole_numbers
 from tsviz.figures.series_drawing import TIME, padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
@@ -97,7 +97,7 @@ def survival(result: Curves) -> Sheet:
     annotated_heat(
         panel,
         mean,
-        [f"{value:.0f}" if value == value else "" for value in mean.ravel()],
+        whole_numbers(mean),
         "accuracy (%)",
         (np.min(mean), np.max(mean)),
     )

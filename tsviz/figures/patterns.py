@@ -33,7 +33,7 @@ _SYMBOL_SCALE = [[(k + edge) / len(SYMBOLS), colour] for k, colour in enumerate(
 def _draw_spelling(panel: Panel, result: Patterns, of_match: bool, colour: str) -> None:
     """A window around its point. The axis fits the values and not ε, or a flat stretch would show nothing."""
     times, values = result.window(of_match)
-    (trend_times, trend, reach) = result.trend(of_match)
+    trend_times, trend, reach = result.trend(of_match)
     middle = len(times) // 2
     letters = result.match_word if of_match else result.word
     offsets = times - times[middle]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsviz.errors import InputError
-from tsviz.figures.heatmaps import annotated_heat
+from tsviz.figures.heatmaps import annotated_heat, whole_numbers
 from tsviz.figures.series_drawing import padded
 from tsviz.figures.sheet import Sheet
 from tsviz.figures.source import drawing
@@ -116,7 +116,7 @@ def tuning_grid(result: Tuning) -> Sheet:
         annotated_heat(
             panel,
             grid,
-            [f"{value:.0f}" if value == value else "" for value in grid.ravel()],
+            whole_numbers(grid),
             quantity,
             (np.nanmin(grid), np.nanmax(grid)),
         )

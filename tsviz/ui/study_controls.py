@@ -35,6 +35,6 @@ def option(study: Callable[..., Any], name: str, most: int = _LARGEST_NUMBER) ->
         int(declared.low),
         int(min(declared.high, most)),
         help=hint,
-        width=125 + 25 * bool(empty),
+        width=150 if empty else 125,
         **empty,
     )

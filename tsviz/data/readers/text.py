@@ -6,6 +6,7 @@ import unicodedata
 from bs4 import UnicodeDammit
 
 from tsviz.errors import InputError
+from tsviz.results import is_missing
 
 MISSING = frozenset(
     {"", "nan", "-nan", "na", "n/a", "null", "none", "<na>", "nat", "err", "error", "#n/a", "#value!", "#div/0!"}
@@ -66,4 +67,4 @@ def is_number(cell: str) -> bool:
     """Under either decimal mark."""
     if _PLAIN.fullmatch(cell):
         return True
-    return any(value is not None and value == value for value in (number(cell), number(cell, "comma")))
+    return any(not is_missing(value) for value in (number(cell), number(cell, "comma")))

@@ -45,7 +45,7 @@ with serving() as server, chromium() as browser:
         page = visit(browser, server.url(title), charts)
         page.wait_for_timeout(1000)
         picture_of(page).quantize(method=Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
-    page = visit(browser, server.url(**{"mpdtw.alpha": 0}), 2, viewport={"width": 1280, "height": 780})
+    page = visit(browser, server.url("", **{"mpdtw.alpha": 0}), 2, viewport={"width": 1280, "height": 780})
     page.wait_for_timeout(3000)  # for the drag's frames to arrive
     frames = drag_alpha(page)
     palette = frames[10].quantize(method=Image.Quantize.FASTOCTREE)

@@ -134,9 +134,9 @@ with page("Classify", "Which measure finds the right class most often, and why i
     leaderboard = drafts.refined(work, partial(outputs.figure, draw=figures.standings))
     outputs.figure(leaderboard, figures.standings)
     outputs.table(leaderboard.result, "leaderboard")
+    published = "Published figures are the MPDTW paper's, which chose α for each dataset. "
     text.note(
-        "p is McNemar's exact test with Holm's correction. "
-        "Published figures are the MPDTW paper's, which chose α for each dataset. "
+        f"p is McNemar's exact test with Holm's correction. {published if chosen.data.is_as_published else ''}"
         "Choose settings on the Tune page: moving sliders to raise these numbers overfits the test split."
     )
     VIEWS[state.segments("Look into", "into", list(VIEWS), label_visibility="collapsed")](chosen, leaderboard)

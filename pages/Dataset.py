@@ -38,14 +38,23 @@ def overview(choices: sidebar.Choices) -> None:
     text.say(run.result.sentence())
     if data.preparation:
         text.note(f"Prepared by {', '.join(data.preparation)}")
-    if data.pieces or (len(data) <= FEW_RECORDINGS and data.collection.lengths.max() >= LONG):
+    are_recordings = len(data) <= FEW_RECORDINGS and data.collection.lengths.max() >= LONG
+    if data.pieces or are_recordings:
         recording(run)
+    if data.classes:
+        by_class(choices, run)
+    elif len(data) > 1 or not are_recordings:
+        outputs.figure(run, figures.series_by_class, "Some of the series.")
+
+
+def by_class(choices: sidebar.Choices, run: study_runner.Run[Overview]) -> None:
+    data = choices.data
     first = pickers.first_of_page(
         "Classes", "first-class", len(data.classes), CLASSES_A_FIGURE, lambda k: f"From {data.classes[k]}"
     )
     outputs.figure(run, figures.series_by_class, "Some series of each class.", first=first)
     outputs.figure(run, figures.balance, "The number of series in each class and split.")
-    if data.classes and len(data) > len(data.classes):
+    if len(data) > len(data.classes):
         seconds = seconds_to_average(data, SHAPE_MEASURE, len(data.classes))
         if seconds < UNASKED_SECONDS or state.toggle("Show each class's typical shape, which takes a while", "shapes"):
             shapes = study_runner.study(studies.typical, data, seconds=seconds, shorten=True)

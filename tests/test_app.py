@@ -206,3 +206,9 @@ def test_choosing_one_of_the_tuned_datasets_keeps_the_other():
     app = open_app("pages/Tune.py", also="plain,unequal", measures="dtw")
     control(app, "Dataset").set_value("plain").run()
     assert control(app, "More datasets").value == ["unequal"]
+
+
+def test_data_without_classes_is_not_described_by_them():
+    app = open_app("pages/Dataset.py", data="no_labels")
+    shown = " ".join(each.value for each in app.markdown)
+    assert "with no classes." in shown and "training" not in shown and "each class" not in shown

@@ -18,6 +18,7 @@ from samples import HOSTILE, waves
 import tsviz
 from tsviz import cli, figures, studies
 from tsviz.export import render, saving
+from tsviz.export.csv_text import blocks_to_csv, rows_to_csv
 
 
 @pytest.fixture(scope="module")
@@ -144,3 +145,9 @@ def test_a_save_that_fails_halfway_keeps_the_old_file(gunpoint, tmp_path, monkey
 def test_a_resolution_out_of_range_is_refused(gunpoint, tmp_path):
     with pytest.raises(tsviz.InputError, match="dpi"):
         tsviz.save(figures.paths(studies.compare(gunpoint)), tmp_path / "figure.png", dpi=5)
+
+
+@pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1+1", "\t1"])
+def test_every_start_of_a_formula_stays_text_in_csv(formula):
+    for table in rows_to_csv([{formula: formula}]), b"".join(blocks_to_csv([{formula: [formula]}])):
+        assert list(csv.reader(io.StringIO(table.decode()))) == [[f"'{formula}"]] * 2

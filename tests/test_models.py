@@ -16,7 +16,9 @@ from samples import waves
 from sklearn.linear_model import LogisticRegression
 
 import tsviz
+from tsviz.classifiers.models import training_scale
 from tsviz.export import render
+from tsviz.measures import Scale
 
 STORED = Path(__file__).parent / "stored"
 
@@ -172,3 +174,16 @@ def test_what_is_not_data_is_not_saved(data, method, cause, tmp_path):
 def test_damaged_models_give_sound_answers_or_our_error():
     step = TARGETS["models"]()
     assert {step(np.random.default_rng(seed)) for seed in range(600)} == {"read", "refused"}
+
+
+@pytest.mark.parametrize("method", ["vote", "tuned-dtw", "scaled-mpdtw"])
+def test_fitting_never_looks_at_the_test_split(method, random):
+    series, labels = waves(30, noise=1)
+    probabilities = []
+    for test in random.normal(size=(90, 32)), 1000 * random.normal(size=(90, 32)):
+        data = tsviz.load(series, test, labels=labels, test_labels=random.choice(labels, 90))
+        assert training_scale(data) == Scale.of(data.collection.take(np.arange(30)))
+        model = tsviz.fit(data, method)
+        assert len(model.training.series) == 30
+        probabilities.append(model.predict_proba(np.array(series) + 0.1))
+    np.testing.assert_array_equal(*probabilities)

@@ -217,3 +217,12 @@ def test_spaces_in_dates_do_not_separate_columns(written, separator, tmp_path):
     data = tsviz.load(tmp_path / "a.csv")
     assert data.series.tolist() == [(np.arange(60) % 7).tolist()]
     assert data.moment(0, 3) == "2014-07-01 01:30"
+
+
+def test_the_lag_says_when_the_measures_disagree(random):
+    walk = random.normal(size=420).cumsum()
+    x, y = walk[20:], walk[:-20]
+    agreed = tsviz.studies.lag(tsviz.load([x, y]), ["dtw", "ddtw"])
+    assert [row["median lag"] for row in agreed.rows()] == [20, 20]
+    assert "disagree" not in agreed.sentence()
+    assert "disagree" in tsviz.studies.lag(tsviz.load([x, y]), ["dtw", "dtw:window=0"]).sentence()

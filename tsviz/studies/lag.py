@@ -15,6 +15,8 @@ from tsviz.studies.chosen_pair import Pair, PairOption
 from tsviz.studies.registry import Measures, Option, method_list, study
 from tsviz.wording import brief, listed
 
+_FEW_POINTS = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Lag(Result):
@@ -56,8 +58,18 @@ class Lag(Result):
 
     def sentence(self) -> str:
         x, y = map(self.pair.data.describe, self.pair.indices)
-        medians = listed([f"{brief(row['median lag'])} under {row['measure']}" for row in self.rows()])
-        return f"Where {x} changes, the median lag of {y} behind it, in {self.unit[0]}, is {medians}."
+        rows = self.rows()
+        medians = listed([f"{brief(row['median lag'])} under {row['measure']}" for row in rows])
+        found = f"Where {x} changes, the median lag of {y} behind it, in {self.unit[0]}, is {medians}."
+        if self._are_far_apart([row["median lag"] for row in rows]):
+            return f"{found} The measures disagree, so trust none yet: normalise the data, or lower the greatest lag."
+        return found
+
+    def _are_far_apart(self, medians: list[float]) -> bool:
+        """By more than half of the largest, and by more than a few points."""
+        data = self.pair.data
+        point = (data.times.step(data.collection) if data.times else 1) / self.unit[1]
+        return bool(np.ptp(medians) > max(np.abs(medians).max() / 2, _FEW_POINTS * point))
 
 
 @study("lag")

@@ -21,7 +21,8 @@ class Overview(Result):
             np.bincount(self.data.codes[side], minlength=len(classes)) for side in (self.data.train, self.data.test)
         )
         return [
-            {"class": label, "train": int(a), "test": int(b)} for label, a, b in zip(classes, train, test, strict=True)
+            {"class": label, "train": int(in_train), "test": int(in_test)}
+            for label, in_train, in_test in zip(classes, train, test, strict=True)
         ]
 
     def sentence(self) -> str:
@@ -29,11 +30,11 @@ class Overview(Result):
         lengths = self.data.collection.lengths
         span = f"{lengths.min():,}" + (f" to {lengths.max():,}" if data.collection.length is None else "")
         channels = f" in {len(data.channels)} channels" if len(data.channels) > 1 else ""
-        classes = {0: "no classes", 1: "one class"}.get(len(data.classes), f"{len(data.classes):,} classes")
-        return (
-            f"{data.name} has {len(data):,} series of {span} points{channels}, with {classes}: "
-            f"{len(data.train):,} for training and {len(data.test):,} for testing."
-        )
+        size = f"{data.name} has {len(data):,} series of {span} points{channels}"
+        if not data.classes:
+            return f"{size}, with no classes."
+        classes = "one class" if len(data.classes) == 1 else f"{len(data.classes):,} classes"
+        return f"{size}, with {classes}: {len(data.train):,} for training and {len(data.test):,} for testing."
 
 
 @study()

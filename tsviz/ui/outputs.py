@@ -77,9 +77,11 @@ def drawn_figure(drawn: go.Figure, recipe: Recipe | None, caption: str, name: st
 
 
 def table(item: Result | list[Row], name: str, **options: Any) -> None:
-    """Numbers at a readable precision; the files have them in full."""
+    """Numbers at a readable precision, and no empty columns; the files have everything."""
     rows = item.rows() if isinstance(item, Result) else item
-    st.dataframe(rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=_formats(rows), **options)
+    empty = [column for column in (rows[0] if rows else ()) if all(row.get(column) is None for row in rows)]
+    columns = _formats(rows) | dict.fromkeys(empty)  # None hides a column
+    st.dataframe(rows, hide_index=True, placeholder="", key=f"table.{name}", column_config=columns, **options)
     with st.container(horizontal=True, horizontal_alignment="right"):
         for kind, label in ("csv", "CSV"), ("tex", "LaTeX"):
             st.download_button(

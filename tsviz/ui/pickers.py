@@ -17,14 +17,19 @@ from tsviz.ui import state, study_runner, text
 from tsviz.ui.sidebar import Choices, slot_name
 
 _MOST_LISTED = 500
+_MOST_NAMED = 30  # such as the sensors of a room, which are known by their names
 
 
 def series(data: Dataset, name: str, default: int, other: str = "") -> int:
-    """By its own number, or by class. A change of class never lands on the `other` series of a pair."""
+    """By its own number or name, or by class. A change of class never lands on the `other` series of a pair."""
     numbers = data.numbers
     asked = state.read_number(name, int(numbers[default]), 0, LIMITS["series"])
     index = default if asked > numbers[-1] and data.kept is None else data.place_of(asked)
-    if data.kept is not None and len(data) <= _MOST_LISTED:  # a sample's numbers have gaps
+    if data.names is not None and len(data) <= _MOST_NAMED:
+        titles = {number: f"{number}: {title}" for number, title in zip(numbers.tolist(), data.names, strict=True)}
+        listing: dict[str, Any] = {"options": list(titles), "format_func": titles.get, "width": 190}
+        state.control(st.selectbox, f"Series {name}", name, int(numbers[index]), **listing)
+    elif data.kept is not None and len(data) <= _MOST_LISTED:  # a sample's numbers have gaps
         state.control(st.selectbox, f"Series {name}", name, int(numbers[index]), options=numbers.tolist(), width=125)
     else:
         limits: dict[str, Any] = {"min_value": 0, "max_value": int(numbers[-1]), "step": 1}
@@ -84,6 +89,8 @@ def cut_button(recordings: Dataset) -> None:
     if proposal := proposed_cut(recordings.collection, recordings.times):
         by, pieces = proposal
         st.button(f"Cut into {pieces}", type="primary", on_click=state.put, kwargs={"cut": by})
+        if isinstance(by, int):  # without a calendar, the cycles may well differ in length
+            st.button("Cut at the peaks", on_click=state.put, kwargs={"cut": "peaks"})
 
 
 def zoom(most: int) -> tuple[int, int] | None:

@@ -212,3 +212,8 @@ def test_data_without_classes_is_not_described_by_them():
     app = open_app("pages/Dataset.py", data="no_labels")
     shown = " ".join(each.value for each in app.markdown)
     assert "with no classes." in shown and "training" not in shown and "each class" not in shown
+
+
+def test_no_page_can_meet_a_half_imported_pandas():
+    script = "import sys, tsviz.ui; print(hasattr(sys.modules.get('pandas'), 'Series'))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"

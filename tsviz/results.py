@@ -43,7 +43,7 @@ class Result(Described):
 
     @property
     def table(self) -> pd.DataFrame:
-        import pandas as pd  # slow to import, and the first screen does without
+        import pandas as pd  # slow to import
 
         return pd.DataFrame(self.rows())
 

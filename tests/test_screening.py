@@ -55,7 +55,7 @@ def test_a_search_equals_the_float64_matrix(key):
 
 @pytest.mark.parametrize("measure", ["dtw:window=0.2", "shapedtw:descriptor=raw", "mpdtw:length=44", "wdtw:g=3"])
 def test_a_search_of_two_channels_in_several_panels_equals_the_matrix(measure, monkeypatch):
-    monkeypatch.setattr(tiling, "_PANEL_SERIES", 16)
+    monkeypatch.setattr(tiling, "_GROUP_SERIES", 16)
     queries, candidates = ([np.array([each, each[::-1] + 50]) for each in side] for side in awkward(0))
     assert_search_matches_matrix(queries, candidates, measure, 2)
 
@@ -103,7 +103,7 @@ def test_one_long_series_does_not_shrink_every_part(monkeypatch):
     assert_search_matches_matrix(series, None, "shapedtw", 1)
 
 
-OTHER_PROCESSORS = [("generic", "")] + [("haswell", "+avx2,+fma")] * ("+avx2" in INSTRUCTIONS)
+OTHER_PROCESSORS = [("generic", ""), ("haswell", "+avx2,+fma")] if "+avx512f" in INSTRUCTIONS else [("generic", "")]
 
 
 @pytest.mark.parametrize(("name", "features"), OTHER_PROCESSORS)

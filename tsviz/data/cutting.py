@@ -103,8 +103,10 @@ def by_calendar(times: np.ndarray, spacing: float, text: str, gaps: np.ndarray) 
         raise InputError(f"{text} is less than the time between two points. Choose longer pieces.")
     if unit == "y":
         years = times[[0, -1]].astype("datetime64[s]").astype("datetime64[Y]")
-        step = max(1, round(count))
-        borders = np.arange(years[0], years[1] + step + 1, step).astype("datetime64[s]").astype(float)
+        step = np.timedelta64(max(1, round(count)), "Y")
+        borders = (
+            np.arange(years[0], years[1] + step + np.timedelta64(1, "Y"), step).astype("datetime64[s]").astype(float)
+        )
     else:
         origin = _FIRST_MONDAY if unit == "w" else 0
         numbers = np.unique(np.floor((times - origin) / size + 1e-9))

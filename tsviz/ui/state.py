@@ -23,7 +23,9 @@ def begin(page: str) -> None:
         st.session_state["view changed"] = False
     elif st.session_state["page"] != page:
         st.session_state["view changed"] = True
-    st.session_state["stay"] = stay() + (st.session_state.get("page") != page)
+    if st.session_state.get("page") != page:
+        st.session_state["stay"] = stay() + 1
+        st.session_state.setdefault("callbacks", {}).clear()
     st.session_state["page"] = page
     if destination := st.session_state.pop("go to", None):
         st.switch_page(destination, query_params=view())
@@ -104,11 +106,13 @@ def widget_for[Value](
         first_value = value
         known[name] = generation, looks, first_value
     key = f"control.{name}.{generation}"
+    # Streamlit keeps the callback of every widget that there ever was, so that one must not hold on to a dataset.
+    st.session_state["callbacks"][name] = changed
 
     def on_change() -> None:
         # The browser goes on sending a replaced widget's value for a moment, which Streamlit takes for a change.
         if key in st.session_state and (known[name][0] == generation or st.session_state[key] != value):
-            changed(st.session_state[key])
+            st.session_state["callbacks"].get(name, lambda _: None)(st.session_state[key])
 
     widget(label, key=key, on_change=on_change, **_starting_at(widget, first_value, options), **options)
 

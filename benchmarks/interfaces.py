@@ -15,11 +15,13 @@ from benchmarks.driver import SETTLE_MS, Server, chromium, serving, settle, visi
 from benchmarks.timing import Row, duration, named_walks, once
 from tsviz import studies
 from tsviz.benchmarking.folders import default_folder
+from tsviz.benchmarking.store import Store
 from tsviz.data.archive import on_disk
+from tsviz.measures import PAPER_MEASURES
 
 _MANY = (200, 150), (2000, 150)  # GunPoint's size, and ten times as many series
 _LONG = (4, 500), (4, 5000)
-_RECORDINGS = (2, 50_000), (2, 500_000)
+_RECORDINGS = (10, 10_000), (10, 100_000)
 
 
 class Feature(NamedTuple):
@@ -49,14 +51,19 @@ _FEATURES = {
 
 
 def _in_browser(browser: Browser, server: Server, feature: Feature, name: str) -> None:
+    """Until the final result is shown, agreeing to the work if the page asks."""
     page = visit(browser, server.url(feature.page, data=name, datasets=name, **dict(feature.view)), 0)
-    page.locator(".js-plotly-plot, button:has-text('Run ')").first.wait_for(timeout=SETTLE_MS)
-    if (go_ahead := page.get_by_role("button", name="Run it in full")).count():
-        go_ahead.click()
+    go_ahead = page.get_by_role("button", name="Run it in full")
     if feature.page == "Benchmark":
-        page.get_by_role("button", name="Run the benchmark").click()
-        page.get_by_role("button", name="CSV").first.wait_for(timeout=SETTLE_MS)
-    settle(page, 0 if feature.page == "Benchmark" else 1)
+        page.get_by_role("button", name="Run the benchmark").click(timeout=SETTLE_MS)
+        while len(Store(default_folder()).cells()) < len(PAPER_MEASURES):
+            page.wait_for_timeout(50)
+    done = page.locator("[class*=st-key-figure-] .js-plotly-plot")
+    done.or_(go_ahead).first.wait_for(timeout=SETTLE_MS)
+    if go_ahead.count():
+        go_ahead.click()
+        done.first.wait_for(timeout=SETTLE_MS)
+    settle(page, 0)
     page.close()
 
 

@@ -361,3 +361,13 @@ def test_names_that_count_down_keep_their_order_and_say_so():
     data = tsviz.load(pd.DataFrame({"t2": [1.5, 4.5], "t1": [2.5, 5.5], "t0": [3.5, 6.5], "label": ["a", "b"]}))
     assert data.series[0].tolist() == [1.5, 2.5, 3.5]
     assert any("count down" in note for note in data.notes)
+
+
+@pytest.mark.parametrize("gap", ["", "?", "NaN"])
+def test_a_very_wide_table_reads_exactly_with_any_mark_of_a_gap(gap, tmp_path, random):
+    values = random.normal(size=(4, 1500)).cumsum(axis=1)
+    values[2, 700] = (values[2, 699] + values[2, 701]) / 2
+    rows = [list(map(repr, row)) for row in values.tolist()]
+    rows[2][700] = gap
+    (path := tmp_path / "wide.csv").write_text("\n".join(map(",".join, rows)))
+    np.testing.assert_allclose(tsviz.load(path, layout="rows", label="none").series, values, rtol=1e-14)

@@ -3,6 +3,7 @@
 aeon's threads can abort a Streamlit server, and SciPy's MATLAB reader can crash on damaged bytes.
 """
 
+import atexit
 import contextlib
 import multiprocessing
 import os
@@ -20,6 +21,7 @@ _IDLE_SECONDS = 120  # a worker is kept so long for the next call, since importi
 _PROGRESS_SECONDS = 0.2
 # By the process that started them, so that a forked child never talks to its parent's.
 _idle: defaultdict[int, list[Any]] = defaultdict(list)
+atexit.register(_idle.clear)  # loky prints an error if its workers outlive its own module
 
 
 class WorkerError(Exception):

@@ -23,6 +23,8 @@ from tsviz.wording import counted
 
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _CODE = re.compile(r"0\d+|\d{16,}")  # would not survive as a number
+_FRACTION = re.compile(r"-?\d+[.,]\d+([eE][+-]?\d+)?")
+_WIDE = 1000  # columns
 _WITH_UNIT = re.compile(r"[+-]?(\d+([.,]\d+ ?| )[^\d\s]{1,5}|[$€£¥] ?-?\d[\d.,]*|\d+%)")
 
 
@@ -87,7 +89,8 @@ class Column:
     def as_numbers(self) -> np.ndarray:
         """NaN for gaps, and for words."""
         if self.is_parsed:
-            return self.cells.cast(pa.float64(), safe=False).to_numpy()
+            is_float = pa.types.is_float64(self.cells.type)
+            return (self.cells if is_float else self.cells.cast(pa.float64(), safe=False)).to_numpy()
         return self.parsed_words[0][self.words[0]]
 
     numbers = cached_property(as_numbers)
@@ -195,19 +198,20 @@ def of_text(text: str, reading: Reading, archive_file: bool = False, source: byt
             require_within("rows", count := 1 + text.count("\n", dialect.start, end))
             require_within("values", count * width)
         texts = _likely_text_columns(dialect, width)
+        fractions = _likely_fraction_columns(dialect) - texts
         parsed = None
         if separator != " " and text.find(' "', dialect.start, dialect.start + 100_000) < 0:
             parse = partial(_parse, body, separator, dialect.decimal, width)
             with suppress(pa.ArrowInvalid):  # rows of unequal length
-                parsed = parse(texts)
+                parsed = parse(texts, fractions)
         if parsed is None:
             padded, width = _rectangular(text[dialect.start : end], separator)
             body = memoryview(padded.encode())
             parse = partial(_parse, body, "\t", dialect.decimal, width)
-            parsed = parse(texts)
+            parsed = parse(texts, fractions)
 
     def as_text(column: int) -> pa.ChunkedArray:
-        return parse({column}, only=True)[0]
+        return parse({column}, set(), only=True)[0]
 
     first_line = text.count("\n", 0, dialect.start) + 1
     lines = first_line + np.arange(len(parsed))
@@ -234,6 +238,12 @@ def _likely_text_columns(dialect: Dialect, width: int) -> set[int]:
     named = {k for k, name in enumerate(dialect.names or ()) if k in near_a_side and hint_of(name) in ("label", "id")}
     is_wide = width > 16  # and so most likely a series a row, with its class first
     return coded | named | ({0} if is_wide else set())
+
+
+def _likely_fraction_columns(dialect: Dialect) -> set[int]:
+    """Arrow finds a column's type by trying one after another, which in a wide table takes longer than reading it."""
+    cells = dialect.rows[0]
+    return {k for k, cell in enumerate(cells) if _FRACTION.fullmatch(cell)} if len(cells) > _WIDE else set()
 
 
 def _end_of_data(text: str, separator: str, rows: list[list[str]]) -> tuple[int, list[str]]:
@@ -263,13 +273,15 @@ def _encoded(text: str, start: int, end: int, source: bytes) -> memoryview:
     return content[len(text[:start].encode()) : len(content) - len(text[end:].encode())]
 
 
-def _parse(body: memoryview, separator: str, decimal: str, width: int, texts: set[int], only: bool = False) -> pa.Table:
+def _parse(
+    body: memoryview, separator: str, decimal: str, width: int, texts: set[int], fractions: set[int], only: bool = False
+) -> pa.Table:
     """Arrow, unlike pandas' default, rounds every number correctly, so all formats give identical series."""
     layout = arrow_csv.ReadOptions(
         column_names=list(map(str, range(width))), block_size=min(1 << 30, max(1 << 21, width * 20_000))
     )
     types = {
-        "column_types": {str(k): pa.string() for k in texts},
+        "column_types": dict.fromkeys(map(str, texts), pa.string()) | dict.fromkeys(map(str, fractions), pa.float64()),
         "include_columns": list(map(str, texts)) if only else None,
     }
     marks = {
@@ -279,7 +291,12 @@ def _parse(body: memoryview, separator: str, decimal: str, width: int, texts: se
         "decimal_point": "," if decimal == "comma" else ".",
     }
     splitting = arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False)
-    return arrow_csv.read_csv(pa.BufferReader(body), layout, splitting, arrow_csv.ConvertOptions(**types, **marks))
+    try:
+        return arrow_csv.read_csv(pa.BufferReader(body), layout, splitting, arrow_csv.ConvertOptions(**types, **marks))
+    except pa.ArrowInvalid:
+        if not fractions:
+            raise
+        return _parse(body, separator, decimal, width, texts, set())  # one of them may hold a word
 
 
 def _rectangular(body: str, separator: str) -> tuple[str, int]:

@@ -58,7 +58,9 @@ def _in_browser(browser: Browser, server: Server, feature: Feature, name: str) -
         page.get_by_role("button", name="Run the benchmark").click(timeout=SETTLE_MS)
         while len(Store(default_folder()).cells()) < len(PAPER_MEASURES):
             page.wait_for_timeout(50)
-    done = page.locator("[class*=st-key-figure-] .js-plotly-plot")
+        done = page.get_by_role("button", name="CSV")
+    else:
+        done = page.locator("[class*=st-key-figure-] .js-plotly-plot")
     done.or_(go_ahead).first.wait_for(timeout=SETTLE_MS)
     if go_ahead.count():
         go_ahead.click()

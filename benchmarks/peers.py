@@ -22,7 +22,7 @@ _OTHERS: dict[str, tuple[str, dict[str, float], str, dict[str, float]]] = {
     "LCSS": ("lcss", {"epsilon": 1.0}, "lcss", {"epsilon": 1.0}),
     "ERP": ("erp", {"g": 0.0}, "erp", {"gap_penalty": 0.0}),
     "MSM": ("msm", {"c": 1.0}, "msm", {}),
-    "TWE": ("twe", {"nu": 0.001, "lmbda": 1.0}, "twe", {"stifness": 0.001, "penalty": 1.0}),
+    "TWE": ("twe", {"nu": 0.001, "lmbda": 1.0}, "twe", {"stiffness": 0.001, "penalty": 1.0}),
 }
 OTHER_ELASTIC = tuple(_OTHERS)
 

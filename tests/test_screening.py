@@ -108,7 +108,7 @@ OTHER_PROCESSORS = [("generic", ""), ("haswell", "+avx2,+fma")] if "+avx512f" in
 
 @pytest.mark.parametrize(("name", "features"), OTHER_PROCESSORS)
 def test_other_processors_agree(name, features):
-    """For the two measures whose instructions differ. docs/performance.md tells how to run all."""
+    """For the two measures whose instructions differ. With these variables set, pytest runs all."""
     code = "import test_screening as t\nfor key in 'mpdtw', 'shapedtw': t.test_a_search_equals_the_float64_matrix(key)"
     settings = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
     code = f"import sys; sys.path.insert(0, {os.path.dirname(__file__)!r})\n{code}"

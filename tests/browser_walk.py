@@ -7,20 +7,17 @@ For a long run of 8 visitors with 50 steps each: python tests/browser_walk.py 50
 import json
 import logging
 import multiprocessing
-import os
 import random
 import sys
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import Error
-from walk import AVOIDED, KINDS, ROOT, TYPED, checked_visit, write_kinds
+from walk import AVOIDED, KINDS, ROOT, TYPED, checked_visit, scratch_kinds
 
 sys.path.insert(0, str(ROOT))
 from benchmarks import driver
@@ -145,12 +142,10 @@ def _as_a_visitor(url, steps, seed):
 
 if __name__ == "__main__":
     steps, visitors, first_seed = map(int, [*sys.argv, 0][1:4])
-    with tempfile.TemporaryDirectory() as scratch:
-        write_kinds(Path(scratch, "data"))
-        os.environ.update(TSVIZ_DATA=f"{scratch}/data", TSVIZ_CACHE_DIR=scratch, TSVIZ_RESULTS=scratch)
-        with driver.serving() as server, ProcessPoolExecutor(visitors, multiprocessing.get_context("spawn")) as pool:
-            url = server.url(data="plain", datasets="plain,unequal")
-            walks = [pool.submit(_as_a_visitor, url, steps, first_seed + k) for k in range(visitors)]
-            for each in walks:
-                print(each.exception() or dict(each.result()))
+    spawning = multiprocessing.get_context("spawn")
+    with scratch_kinds(), driver.serving() as server, ProcessPoolExecutor(visitors, spawning) as pool:
+        url = server.url(data="plain", datasets="plain,unequal")
+        walks = [pool.submit(_as_a_visitor, url, steps, first_seed + k) for k in range(visitors)]
+        for each in walks:
+            print(each.exception() or dict(each.result()))
     sys.exit(any(each.exception() for each in walks))

@@ -6,7 +6,13 @@ import re
 import numpy as np
 import pytest
 from browser_walk import browser_walk
-from browsing import download, go_to, on_screen, upload
+from browsing import (
+    download,
+    expect_text,
+    go_to,
+    on_screen,
+    upload,
+)
 from playwright.sync_api import expect
 from samples import HOSTILE, waves, write_long, write_rows
 from walk import write_kinds
@@ -34,8 +40,8 @@ def test_a_figure_and_its_recipe_download_and_the_recipe_opens(visit, tmp_path):
     remade = tsviz.run_recipe(recipe)
     assert download(page, "alignments", "Download CSV").read_bytes() == render(remade.figure, "csv")
     other = visit("Recipe", charts=0)
-    upload(other, recipe)
-    expect(other.get_by_text(remade.result.sentence())).to_be_visible()
+    upload(other, recipe, "recipe")
+    expect_text(other, remade.result.sentence())
 
 
 def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
@@ -43,11 +49,11 @@ def test_from_the_leaderboard_to_a_mistake_to_its_alignment(visit, gunpoint):
     result = tsviz.classify(gunpoint, "dtw")
     missed = np.flatnonzero(~result.correct & (result.predictions == "1"))
     page.mouse.click(*on_screen(page, "confusion", 0, 0, 1))
-    expect(page.get_by_text(f"{len(missed)} mistakes of DTW")).to_be_visible()
+    expect_text(page, f"{len(missed)} mistakes of DTW")
     driver.settle(page, 3)
     page.get_by_role("button", name="Open this pair in Align").click()
     query, neighbour = gunpoint.test[missed[0]], result.neighbours.indices[missed[0], 0]
-    expect(page.get_by_text(f"For series {query} (class 2) and series {neighbour} (class 1)")).to_be_visible()
+    expect_text(page, f"For series {query} (class 2) and series {neighbour} (class 1)")
 
 
 def test_from_the_best_setting_to_the_sliders(visit):
@@ -64,10 +70,10 @@ def test_from_a_long_csv_with_gaps_to_a_figure(visit, tmp_path):
     series[0][0, 3] = series[4][1, 5] = np.nan
     page = visit("Dataset")
     upload(page, write_long(tmp_path / "sensors.csv", series, labels))
-    expect(page.get_by_text("sensors has 12 series of")).to_be_visible()
-    expect(page.get_by_text("gaps filled: 2")).to_be_visible()
+    expect_text(page, "sensors has 12 series of")
+    expect_text(page, "gaps filled: 2")
     go_to(page, "Align")
-    expect(page.get_by_text("of sensors")).to_be_visible()
+    expect_text(page, "of sensors")
     driver.settle(page, 2)
     assert download(page, "alignments", "Download PDF").read_bytes().startswith(b"%PDF")
 
@@ -79,8 +85,9 @@ def test_labels_are_shown_as_typed(visit, tmp_path):
         expect(page.locator(".annotation-text", has_text=f"Class {label}")).to_have_count(2)  # series and shape
     page = visit("Dataset")
     upload(page, write_rows(tmp_path / "odd.csv", *waves(2, classes=["![](x) $a_$", "<b>x</b> :red[y] :smile:"])))
-    expect(page.get_by_text("odd has 2 series")).to_be_visible()
+    expect_text(page, "odd has 2 series")
     go_to(page, "Align")
+    driver.settle(page, 2)
     shown = page.get_by_text("For series 0").text_content().replace("\u2060", "")
     assert "(class ![](x) $a_$) and series 1 (class <b>x</b> :red[y] :smile:)" in shown
 

@@ -3,7 +3,15 @@
 import csv
 
 import pytest
-from browsing import choose, download, go_to, in_address, on_screen
+from browsing import (
+    choose,
+    download,
+    element,
+    expect_text,
+    go_to,
+    in_address,
+    on_screen,
+)
 from playwright.sync_api import expect
 
 import tsviz
@@ -35,7 +43,7 @@ def test_the_export_is_what_was_dragged_to_and_the_menu_remembers(visit, gunpoin
     page = visit(charts=2)
     drag(page, "mpdtw.alpha", -0.1)
     assert release_matches_last_frame(page)
-    page.locator(".st-key-export-alignments").get_by_role("button").click()
+    element(page, "export-alignments").get_by_role("button").click()
     page.get_by_role("radio", name="CSV").click()
     expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
     with download(page, "alignments", "Download CSV").open(encoding="utf-8-sig") as file:
@@ -43,7 +51,7 @@ def test_the_export_is_what_was_dragged_to_and_the_menu_remembers(visit, gunpoin
     assert sum(costs) == pytest.approx(tsviz.distance(*gunpoint.series[:2], "dtw"))
     page.keyboard.press("Escape")
     go_to(page, "Anatomy")
-    page.locator(".st-key-export-word").get_by_role("button").click()
+    element(page, "export-word").get_by_role("button").click()
     expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
 
 
@@ -71,7 +79,7 @@ def test_a_point_is_followed_in_every_panel_pinned_and_explained(visit, gunpoint
     page.mouse.down()
     page.mouse.up()
     page.get_by_role("button", name="Open point 75 in Anatomy").click()
-    expect(page.get_by_text(studies.patterns(gunpoint, point=75).sentence())).to_be_visible()
+    expect_text(page, studies.patterns(gunpoint, point=75).sentence())
     driver.settle(page, 3)
     drag(page, "point", 0.2)
     assert release_matches_last_frame(page, "word")
@@ -82,12 +90,12 @@ def test_quick_clicks_all_count_and_a_class_never_pairs_a_series_with_itself(vis
     for pause in 0, 30, 60, 90, 120, 200, 60, 0:
         page.get_by_test_id("stNumberInput").filter(has_text="Series y").get_by_test_id("stNumberInputStepUp").click()
         page.wait_for_timeout(pause)
-    expect(page.get_by_text("and series 28 (")).to_be_visible()
+    expect_text(page, "and series 28 (")
     page = visit(x=1, y=0)
     choose(page, "Class of x", "1")
-    expect(page.get_by_text("For series 2 (class 1)")).to_be_visible()
+    expect_text(page, "For series 2 (class 1)")
     choose(page, "Class of x", "2")
-    expect(page.get_by_text("For series 1 (class 2) and series 0")).to_be_visible()
+    expect_text(page, "For series 1 (class 2) and series 0")
 
 
 def test_back_and_forward_step_through_the_choices(visit):
@@ -95,26 +103,31 @@ def test_back_and_forward_step_through_the_choices(visit):
     for number in 5, 9:
         page.get_by_role("spinbutton", name="Series y").fill(str(number))
         page.keyboard.press("Enter")
-        expect(page.get_by_text(f"and series {number} (")).to_be_visible()
+        expect_text(page, f"and series {number} (")
     go_to(page, "Dataset")
     driver.settle(page)
     for move, number in (page.go_back, 9), (page.go_back, 5), (page.go_back, 1), (page.go_forward, 5):
         move()
-        expect(page.get_by_text(f"and series {number} (")).to_be_visible()
+        expect_text(page, f"and series {number} (")
+        driver.settle(page)
         expect(page.get_by_role("spinbutton", name="Series y")).to_have_value(str(number))
 
 
 @pytest.mark.parametrize(("width", "columns"), [(1366, 3), (1000, 2), (390, 1)])
 def test_panels_restack_in_a_narrow_window(visit, width, columns):
-    page = visit(charts=2, width=width)
-    lefts = "[...document.querySelectorAll('.st-key-figure-alignments .nsewdrag')].map(each => each.getAttribute('x'))"
-    page.wait_for_function(f"new Set({lefts}).size == {columns}")
-    titles = page.locator(".st-key-figure-alignments .annotation")
-    assert 0 < max(titles.evaluate_all("all => all.map(title => title.getBoundingClientRect().right)")) <= width
+    """The window's width reaches the server only after the first run, so the layout is waited for."""
+    restacked = """([width, columns]) => {
+        const boxes = part => [...document.querySelectorAll(`.st-key-figure-alignments ${part}`)]
+            .map(each => each.getBoundingClientRect()).filter(box => box.width);
+        const titles = boxes('.annotation');
+        return new Set(boxes('.nsewdrag').map(box => Math.round(box.left))).size == columns
+            && titles.length > 0 && titles.every(box => box.right <= width);
+    }"""
+    assert visit(charts=2, width=width).wait_for_function(restacked, arg=[width, columns])
 
 
 def test_anatomy_explains_the_chosen_one_of_two_measures(visit, gunpoint):
     page = visit("Anatomy", 3, measures="mpdtw,mpdtw-2", **{"mpdtw-2.length": 8})
-    expect(page.get_by_text(studies.patterns(gunpoint, "mpdtw:length=8").sentence())).to_be_visible()
+    expect_text(page, studies.patterns(gunpoint, "mpdtw:length=8").sentence())
     choose(page, "Explain", "MPDTW")
-    expect(page.get_by_text(studies.patterns(gunpoint).sentence())).to_be_visible()
+    expect_text(page, studies.patterns(gunpoint).sentence())

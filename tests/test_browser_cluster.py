@@ -2,8 +2,16 @@
 
 import numpy as np
 import pandas as pd
-from browsing import download, go_to, upload
+from browsing import (
+    download,
+    download_table,
+    expect_text,
+    go_to,
+    upload,
+)
 from playwright.sync_api import expect
+
+from benchmarks.driver import settle
 
 
 def test_an_upload_becomes_named_groups_and_then_classes(visit, tmp_path, random):
@@ -15,22 +23,21 @@ def test_an_upload_becomes_named_groups_and_then_classes(visit, tmp_path, random
     links = page.locator(".st-key-menu a").all()
     assert len({link.bounding_box()["y"] for link in links}) == 1
     upload(page, tmp_path / "sales.csv")
-    expect(page.get_by_text("sales has 60 series")).to_be_visible()
+    expect_text(page, "sales has 60 series")
     go_to(page, "Classify")
     page.get_by_role("link", name="Find groups on the Cluster page").click()
-    expect(page.get_by_text("2 clear groups, of 40 and 20")).to_be_visible()
+    expect_text(page, "2 clear groups, of 40 and 20")
     for group, name in enumerate(("slow", "busy")):
+        settle(page)
         page.get_by_label(f"Name of group {group}").fill(name)
         page.keyboard.press("Enter")
         expect(page.locator(".st-key-figure-group_shapes").first).to_contain_text(name)
-    with page.expect_download() as started:
-        page.locator(".st-key-csv-assignments button").click()
-    found = pd.read_csv(started.value.path())
+    found = pd.read_csv(download_table(page, "assignments"))
     assert list(found["name"]) == list(sales["Product_Code"])
     assert list(found["group"]) == list(np.where(busy, "busy", "slow"))
     assert download(page, "group_shapes", "Download PDF").read_bytes().startswith(b"%PDF")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Use as classes").click()
-    expect(page.get_by_text("18 of 18 test series right").first).to_be_visible()
+    expect_text(page, "18 of 18 test series right")
     page.reload()
     expect(page.locator(".st-key-figure-confusion").first).to_contain_text("busy")

@@ -4,7 +4,14 @@ import re
 
 import numpy as np
 import pytest
-from browsing import choose, go_to, in_address, on_screen, upload
+from browsing import (
+    choose,
+    expect_text,
+    go_to,
+    in_address,
+    on_screen,
+    upload,
+)
 from playwright.sync_api import expect
 
 import tsviz
@@ -55,17 +62,17 @@ def test_all_maps_share_one_selection_which_the_address_keeps(visit, embedding, 
     expect(page.locator(".card")).to_have_text(gunpoint.describe(picks[0][1]))
     for panel, series in [*picks, picks[0]]:
         page.mouse.click(*dot(page, embedding, panel, series))
-        expect(page.get_by_text(f"Selected: {gunpoint.describe(series)},")).to_be_visible()
+        expect_text(page, f"Selected: {gunpoint.describe(series)},")
         driver.settle(page, 3)
     for panel, upper in (0, True), (1, False):
         inside = lasso(page, embedding, panel, upper)
-        expect(page.get_by_text(f"Selected: {len(inside)} series, of which 12 are drawn")).to_be_visible()
+        expect_text(page, f"Selected: {len(inside)} series, of which 12 are drawn")
         driver.settle(page, 3)
     expect(page.locator(".annotation-text", has_text=f"of {3 * len(inside)} share the class")).to_have_count(2)
     page.get_by_role("radio", name="t-SNE").click()
-    expect(page.get_by_text("t-SNE at perplexity")).to_be_visible()
+    expect_text(page, "t-SNE at perplexity")
     page.reload()
-    expect(page.get_by_text(f"Selected: {len(inside)} series")).to_be_visible()
+    expect_text(page, f"Selected: {len(inside)} series")
 
 
 def test_two_dots_or_a_cell_open_in_align(visit, embedding):
@@ -74,20 +81,20 @@ def test_two_dots_or_a_cell_open_in_align(visit, embedding):
     page.mouse.click(*dot(page, embedding, 1, series))
     page.keyboard.up("Shift")
     page.get_by_role("button", name="Open these two in Align").click()
-    expect(page.get_by_text(re.compile(rf"For series 20 \(class .\) and series {series} "))).to_be_visible()
+    expect_text(page, re.compile(rf"For series 20 \(class .\) and series {series} "))
     page = visit("Embedding", 3, sample=12, **MAPS)
     sample = tsviz.load("GunPoint").sampled(12)
     row, column = np.argsort(sample.codes, kind="stable")[[2, 9]]
     page.mouse.click(*on_screen(page, "matrices", 1, 9, 2))
-    expect(page.get_by_text(f"For {sample.describe(row)} and {sample.describe(column)}")).to_be_visible()
+    expect_text(page, f"For {sample.describe(row)} and {sample.describe(column)}")
 
 
 def test_the_inspected_measure_stays_when_its_slider_moves(visit):
     page = visit("Classify", 3)
     choose(page, "Method", "MPDTW")
-    expect(page.get_by_text(re.compile("mistakes? of MPDTW,"))).to_be_visible()
+    expect_text(page, re.compile("mistakes? of MPDTW,"))
     page.get_by_role("slider", name="alpha").press("ArrowRight")
-    expect(page.get_by_text(re.compile(r"mistakes? of MPDTW \(α=0.3\),"))).to_be_visible()
+    expect_text(page, re.compile(r"mistakes? of MPDTW \(α=0.3\),"))
 
 
 def test_a_click_on_a_cell_fades_no_count(visit):
@@ -114,7 +121,7 @@ def test_a_draft_says_so_and_cannot_be_exported(site):
     server, browser = site
     with browser.new_page() as page:
         page.goto(server.url("Noise", repeats=30))
-        expect(page.get_by_text("Provisional: 1 of 30 repeats.").first).to_be_visible()
+        expect_text(page, "Provisional: 1 of 30 repeats.")
         driver.first_picture(page)
         expect(page.get_by_role("button", name="Export")).to_be_disabled()
         assert page.get_by_role("button", name="CSV").count() == 0
@@ -130,8 +137,9 @@ def test_a_benchmark_stays_through_changes_a_stop_and_a_restart(visit, site, tmp
     )
     (table := tmp_path / "theirs.csv").write_text("dataset,Theirs\nItalyPowerDemand,0.91\nArrowHead,0.72\n")
     page.get_by_text("Published results").click()
-    upload(page, table)
-    expect(page.get_by_role("button", name="Remove theirs.csv")).to_be_visible()
+    upload(page, table, "table")
+    expect_text(page, "Remove theirs.csv")
+    driver.settle(page, 0)
     page.get_by_role("button", name="Run the benchmark").click()
     expect(page.get_by_test_id("stDataFrame").first).to_contain_text("ItalyPowerDemand")
     page.get_by_text("Z-normalise").click()
@@ -145,4 +153,4 @@ def test_a_benchmark_stays_through_changes_a_stop_and_a_restart(visit, site, tmp
         page.goto(restarted.url("Benchmark", run=in_address(page, "run")))
         expect(page.get_by_test_id("stDataFrame").first).to_contain_text("ItalyPowerDemand")
         page.get_by_role("button", name="Resume").click()
-        expect(page.get_by_text("On the 3 datasets")).to_be_visible()
+        expect_text(page, "On the 3 datasets")

@@ -2,8 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from browsing import go_to, in_address, on_screen, upload
-from playwright.sync_api import expect
+from browsing import (
+    expect_text,
+    go_to,
+    in_address,
+    on_screen,
+    upload,
+)
 
 from benchmarks.driver import settle
 
@@ -16,16 +21,17 @@ def test_a_recording_is_searched_by_dragging_and_cut_into_days(visit, tmp_path, 
     load.to_csv(tmp_path / "load.csv")
     page = visit("Dataset", measures="dtw")
     upload(page, tmp_path / "load.csv")
-    expect(page.get_by_role("button", name="Cut into days")).to_be_visible()
+    expect_text(page, "Cut into days")
     go_to(page, "Search")
     settle(page, 2)
     for press, day in (page.mouse.down, "2024-05-07"), (page.mouse.up, "2024-05-08"):
         page.mouse.move(*on_screen(page, "places", 0, pd.Timestamp(day).timestamp(), 0), steps=4)
         press()
-    expect(page.get_by_text("its best match starts at 2024-05-20").first).to_be_visible()
+    expect_text(page, "its best match starts at 2024-05-20")
     np.testing.assert_allclose(list(map(int, in_address(page, "stretch").split(","))), (144, 168), atol=1)
     go_to(page, "Dataset")
+    settle(page)
     page.get_by_role("button", name="Cut into days").click()
-    expect(page.get_by_text("load has 30 series of 24 points")).to_be_visible()
+    expect_text(page, "load has 30 series of 24 points")
     go_to(page, "Outliers")
-    expect(page.get_by_text("the oddest is series 19 (2024-05-20)").first).to_be_visible()
+    expect_text(page, "the oddest is series 19 (2024-05-20)")

@@ -7,6 +7,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -171,11 +172,18 @@ def walk(steps, seed):
         yield len(charts(app))
 
 
-if __name__ == "__main__":
-    logging.disable(logging.WARNING)
+@contextmanager
+def scratch_kinds():
+    """For a long run outside pytest: the kinds of data, and neither the user's cache nor their results."""
     with tempfile.TemporaryDirectory() as scratch:
         write_kinds(Path(scratch, "data"))
         os.environ.update(TSVIZ_DATA=f"{scratch}/data", TSVIZ_CACHE_DIR=scratch, TSVIZ_RESULTS=scratch)
+        yield
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    with scratch_kinds():
         drawn = list(walk(int(sys.argv[1]), int([*sys.argv, 0][2])))
     print(f"{len(drawn):,} steps, {sum(drawn):,} charts, no traceback and none stale")
     print(f"{COMPARED.total():,} figures of {len(COMPARED)} kinds were as in Python")

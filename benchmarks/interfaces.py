@@ -24,6 +24,18 @@ _LONG = (4, 500), (4, 5000)
 _RECORDINGS = (10, 10_000), (10, 100_000)
 
 
+type CommandLine = list[str]
+
+
+def _one_command(feature: str, name: str, folder: str) -> list[CommandLine]:
+    return [[feature, name, "-o", f"{folder}/table.csv"]]
+
+
+def _fit_then_predict(_feature: str, name: str, folder: str) -> list[CommandLine]:
+    model = f"{folder}/model.tsviz"
+    return [["fit", name, "-o", model], ["predict", model, f"{on_disk()[name]}/{name}_TEST.tsv"]]
+
+
 class Feature(NamedTuple):
     """All with their defaults."""
 
@@ -31,6 +43,7 @@ class Feature(NamedTuple):
     page: str
     sizes: tuple[tuple[int, int], ...] = _MANY
     view: tuple[tuple[str, str], ...] = ()
+    commands: Callable[[str, str, str], list[CommandLine]] = _one_command
 
 
 _FEATURES = {
@@ -46,7 +59,9 @@ _FEATURES = {
     "tune": Feature(studies.tune, "Tune"),
     "noise": Feature(studies.noise, "Noise"),
     "benchmark": Feature(lambda data: studies.benchmark([data]), "Benchmark"),
-    "fit, predict": Feature(lambda data: tsviz.fit(data, "vote").label(data.series[data.test]), "Label"),
+    "fit, predict": Feature(
+        lambda data: tsviz.fit(data, "vote").label(data.series[data.test]), "Label", commands=_fit_then_predict
+    ),
 }
 
 
@@ -69,11 +84,7 @@ def _in_browser(browser: Browser, server: Server, feature: Feature, name: str) -
     page.close()
 
 
-def _by_command(command: str, name: str, folder: str) -> None:
-    lines = [[command, name, "-o", f"{folder}/table.csv"]]
-    if command == "fit, predict":
-        model = f"{folder}/model.tsviz"
-        lines = [["fit", name, "-o", model], ["predict", model, f"{on_disk()[name]}/{name}_TEST.tsv"]]
+def _by_command(lines: list[CommandLine]) -> None:
     for line in lines:
         subprocess.run([sys.executable, "-m", "tsviz", *line], check=True, capture_output=True)
 
@@ -100,6 +111,6 @@ def rows() -> Iterator[Row]:
                     "Feature": command,
                     "Series × length": f"{count:,} × {length:,}",
                     "Python": _afresh(partial(feature.call, tsviz.load(name))),
-                    "Command line": _afresh(partial(_by_command, command, name, folder)),
+                    "Command line": _afresh(partial(_by_command, feature.commands(command, name, folder))),
                     "Page": _afresh(partial(_in_browser, browser, server, feature, name)),
                 }

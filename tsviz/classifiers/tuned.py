@@ -100,17 +100,17 @@ class Tuned(Classifier):
     @property
     def rule(self) -> str | None:
         """The name of its grid, if that is one of the measure's named ones."""
-        named = (name for name, values in self.tunable.named_grids.items() if self.checked_grid in (name, values))
-        return next(named, None)
+        grid = self.checked_grid
+        return next((name for name, values in self.tunable.named_grids.items() if grid in (name, values)), None)
 
     @property
     def name(self) -> str:
-        own = isinstance(self.checked_grid, dict)
+        tunable, grid, rule = self.tunable, self.checked_grid, self.rule
         # A setting that is held at its default is still worth showing, if it would otherwise have been tuned.
-        held = [] if own else varied(self.tunable.releasing(self.tunable.parameters()), self.checked_grid)
-        measure = self.tunable.releasing(varied(self.tunable, self.checked_grid))
+        held = [] if isinstance(grid, dict) else varied(tunable.releasing(tunable.parameters()), grid)
+        measure = tunable.releasing(varied(tunable, grid))
         shown = label(measure, [name for name in held if name in measure.given])
-        return name_with_k(f"{shown}, {self.rule}'s rule" if self.rule else f"{shown}, tuned", self.k)
+        return name_with_k(f"{shown}, {rule}'s rule" if rule else f"{shown}, tuned", self.k)
 
     @property
     def spec(self) -> str:
@@ -121,12 +121,12 @@ class Tuned(Classifier):
         return spec_with_k(f"tuned-{xxhash.xxh3_64_hexdigest(tried.encode())}", self.k)
 
     def _text(self) -> str:
-        grid = self.checked_grid
+        tunable, grid = self.tunable, self.checked_grid
         if not isinstance(grid, dict):
-            return f"{grid or 'tuned'}-{self.tunable.text_with(self.tunable.given)}"
+            return f"{grid or 'tuned'}-{tunable.text_with(tunable.given)}"
         if not grid:
-            return Scaled(self.tunable).spec
-        held = self.tunable.releasing(grid)
+            return Scaled(tunable).spec
+        held = tunable.releasing(grid)
         listed = (
             f"{name}={_SWEEP if values is None else _OR.join(map(str, values)) + _OR * (len(values) == 1)}"
             for name, values in grid.items()

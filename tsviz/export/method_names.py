@@ -41,7 +41,7 @@ def _tuned_in_full(method: Tuned, learned: Any) -> str:
     how = f"{method.rule}'s rule" if method.rule else "tuned"
     if isinstance(learned, Measure):
         return f"{in_full(learned)}, {how}"
-    tuned = varied(measure, method.grid)
+    tuned = varied(measure, method.checked_grid)
     unset = [f"{measure.parameter(name).symbol or name} tuned" for name in tuned]
     described = _with_remarks(measure.name, *unset, _settings(measure, but=tuned))
     return f"{described}, {how}" if method.rule else described
@@ -49,7 +49,7 @@ def _tuned_in_full(method: Tuned, learned: Any) -> str:
 
 def chosen_settings(method: Tuned, learned: Measure) -> str:
     """The settings that tuning was free to choose, and any others that are not the defaults."""
-    tuned = varied(method.tunable, method.grid)
+    tuned = varied(method.tunable, method.checked_grid)
     shown = [name for name in learned.settings if name in tuned or not learned.is_default(name)]
     return describe_settings(learned, shown)
 

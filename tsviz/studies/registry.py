@@ -57,12 +57,12 @@ def _suited(convert: Callable[[Any], Any], given: Any, data: Any) -> Any:
     return method.on(data.collection.take(data.train)) if isinstance(method, Scaled) else method
 
 
+def _one_or_several(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, list | tuple) else [given]
+
+
 def _each(convert: Callable[[Any], Any]) -> Settled:
-    return Settled(
-        lambda given, data: [
-            _suited(convert, each, data) for each in (given if isinstance(given, list | tuple) else [given])
-        ]
-    )
+    return Settled(lambda given, data: [_suited(convert, each, data) for each in _one_or_several(given)])
 
 
 OneMeasure = Annotated[MeasureLike, Settled(partial(_suited, as_measure_or_scaled))]
@@ -77,7 +77,7 @@ Seed = Annotated[int, Option("Seed")]
 
 def method_list(given: Methods) -> list[Any]:
     """One or several measures or classifiers, in whatever form, as a list of them."""
-    return [as_method(each) for each in (given if isinstance(given, list | tuple) else [given])]
+    return [as_method(each) for each in _one_or_several(given)]
 
 
 @dataclass(frozen=True)

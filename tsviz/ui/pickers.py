@@ -20,20 +20,23 @@ _MOST_LISTED = 500
 _MOST_NAMED = 30  # such as the sensors of a room, which are known by their names
 
 
+def _series_widget(data: Dataset) -> tuple[Callable[..., Any], dict[str, Any]]:
+    numbers = data.numbers
+    if data.names is not None and len(data) <= _MOST_NAMED:
+        titles = {number: f"{number}: {title}" for number, title in zip(numbers.tolist(), data.names, strict=True)}
+        return st.selectbox, {"options": list(titles), "format_func": titles.get, "width": 190}
+    if data.kept is not None and len(data) <= _MOST_LISTED:  # a sample's numbers have gaps
+        return st.selectbox, {"options": numbers.tolist(), "width": 125}
+    return st.number_input, {"min_value": 0, "max_value": int(numbers[-1]), "step": 1, "width": 125}
+
+
 def series(data: Dataset, name: str, default: int, other: str = "") -> int:
     """By its own number or name, or by class. A change of class never lands on the `other` series of a pair."""
     numbers = data.numbers
     asked = state.read_number(name, int(numbers[default]), 0, LIMITS["series"])
     index = default if asked > numbers[-1] and data.kept is None else data.place_of(asked)
-    if data.names is not None and len(data) <= _MOST_NAMED:
-        titles = {number: f"{number}: {title}" for number, title in zip(numbers.tolist(), data.names, strict=True)}
-        listing: dict[str, Any] = {"options": list(titles), "format_func": titles.get, "width": 190}
-        state.control(st.selectbox, f"Series {name}", name, int(numbers[index]), **listing)
-    elif data.kept is not None and len(data) <= _MOST_LISTED:  # a sample's numbers have gaps
-        state.control(st.selectbox, f"Series {name}", name, int(numbers[index]), options=numbers.tolist(), width=125)
-    else:
-        limits: dict[str, Any] = {"min_value": 0, "max_value": int(numbers[-1]), "step": 1}
-        state.control(st.number_input, f"Series {name}", name, int(numbers[index]), width=125, **limits)
+    widget, options = _series_widget(data)
+    state.control(widget, f"Series {name}", name, int(numbers[index]), **options)
     st.session_state[f"series {name}"] = index
 
     def go_to_class(label: str) -> None:

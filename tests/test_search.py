@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tsviz
+from tsviz.engine import one_pair
 from tsviz.measures import available
 from tsviz.measures.elastic import Elastic
 from tsviz.series import resample
@@ -49,6 +50,18 @@ def test_every_measure_with_a_path_finds_copies(key, channels, random):
         assert match.alignment.costs.sum() == pytest.approx(match.distance)
         assert found.profiles[match.recording][match.end - 1] == pytest.approx(match.distance)
     assert (np.diff(found.distances) >= 0).all()
+
+
+@pytest.mark.parametrize("key", ["dtw", "mpdtw", "shapedtw", "msm"])
+@pytest.mark.parametrize("normalise", [False, True])
+def test_a_sweep_in_several_goes_reports_each_and_gives_the_same(key, normalise, random, monkeypatch):
+    query, recording = (random.normal(size=length).cumsum() for length in (100, 900))
+    in_one_go, shares = tsviz.search(query, recording, key, 2, normalise=normalise), []
+    monkeypatch.setattr(one_pair, "_NUMBERS_BETWEEN_REPORTS", 1)
+    found = tsviz.search(query, recording, key, 2, normalise=normalise, progress=shares.append)
+    np.testing.assert_array_equal(found.profiles[0], in_one_go.profiles[0])
+    assert found.rows() == in_one_go.rows()
+    assert shares == sorted(shares) and 0 < shares[0] <= 0.25 and shares[-1] == 1
 
 
 def test_a_match_may_be_far_longer_than_the_query():

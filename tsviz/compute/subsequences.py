@@ -6,6 +6,7 @@ is the best match. Its start is found by tracing back, and then its points are s
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from heapq import merge
 from itertools import islice
 from operator import attrgetter
@@ -79,17 +80,19 @@ class Matches(Result):
 class _Finder:
     """The matches in one recording. Its points are counted as the measure's features are, without any that it trims."""
 
-    def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray) -> None:
+    def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, progress: Progress = None) -> None:
         self._measure = measure
         self._reach = _USUAL_REACH * query.shape[1]
         together = measure.joins_channels
         sides = [(query, recording)] if together else zip(query[:, None], recording[:, None], strict=True)
         self._sides = [(measure.free_features(x), measure.free_features(y)) for x, y in sides]
-        self.profile = self._costs(0, recording.shape[1] - 2 * measure.trimmed)
+        self.profile = self._costs(0, recording.shape[1] - 2 * measure.trimmed, progress)
 
-    def _costs(self, start: int, stop: int) -> np.ndarray:
-        first, *others = (self._measure.costs_by_end(*side, start, stop) for side in self._sides)
-        return sum(others, first)
+    def _costs(self, start: int, stop: int, progress: Progress = None) -> np.ndarray:
+        by_side = (
+            self._measure.costs_by_end(*side, start, stop, report) for side, report in stages(self._sides, progress)
+        )
+        return reduce(np.add, by_side)
 
     def _paths(self, earliest: int, stop: int, cost: float) -> list[Alignment] | None:
         """One for each side. None if only a stretch that starts before `earliest` costs so little."""
@@ -127,7 +130,7 @@ class _ShapeFinder:
     No sweep can do that for every stretch, so it is done for overlapping windows, and the best of those are refined.
     """
 
-    def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, k: int) -> None:
+    def __init__(self, measure: Elastic, query: np.ndarray, recording: np.ndarray, k: int, progress: Progress) -> None:
         self._measure = measure
         self._query = query
         self._recording = recording
@@ -136,19 +139,18 @@ class _ShapeFinder:
         self._starts = np.arange(0, max(1, m - n + 1), max(1, n // 4))
         # A faster copy fills only the middle of a window, so the middle alone is tried as well.
         self._margins = 0, n // 4
-        self._lowest = np.array([self._lowest_by_window(margin) for margin in self._margins])
+        self._lowest = np.array([self._lowest_by_window(*stage) for stage in stages(self._margins, progress)])
         self.profile = np.interp(np.arange(2 * measure.trimmed, m), self._starts + n - 1, self._lowest.min(axis=0))
 
-    def _lowest_by_window(self, margin: int) -> np.ndarray:
+    def _lowest_by_window(self, margin: int, progress: Progress) -> np.ndarray:
         channels, n = self._query.shape
         lowest = []
-        for starts in np.array_split(
-            self._starts, min(len(self._starts), 1 + 2 * n * len(self._starts) // _POINTS_AT_ONCE)
-        ):
+        batches = min(len(self._starts), 1 + 2 * n * len(self._starts) // _POINTS_AT_ONCE)
+        for starts, report in stages(np.array_split(self._starts, batches), progress):
             points = (starts[:, None] + np.arange(2 * n) - n // 2).clip(0, self._recording.shape[1] - 1)
             around = self._recording[:, points]
             laid_out = self._like_query(around, around[..., n // 2 + margin : n // 2 + n - margin], margin)
-            costs = _Finder(self._measure, self._query, laid_out.reshape(channels, -1)).profile
+            costs = _Finder(self._measure, self._query, laid_out.reshape(channels, -1), report).profile
             lowest.append(
                 np.pad(costs, (2 * self._measure.trimmed, 0), "edge").reshape(len(starts), -1)[:, n:].min(axis=1)
             )
@@ -265,9 +267,9 @@ def search(
     if measure.window < 1:
         raise InputError(f"A match may have any speed, so a search takes no window. Set {measure.name}'s to 1.")
     found, profiles = [], []
-    for (number, each), _ in stages(list(enumerate(_recordings(recording, len(query), time_axis))), progress):
+    for (number, each), report in stages(list(enumerate(_recordings(recording, len(query), time_axis))), progress):
         measure.require(len(query), len(each), min(query.shape[1], each.shape[1]))
-        finder = _ShapeFinder(measure, query, each, k) if normalise else _Finder(measure, query, each)
+        finder = _ShapeFinder(measure, query, each, k, report) if normalise else _Finder(measure, query, each, report)
         found.append(finder.matches(number, without[1:] if without and without[0] == number else (0, 0)))
         profiles.append(np.pad(finder.profile, (2 * measure.trimmed, 0), constant_values=np.inf))
     return Matches(measure, list(islice(merge(*found, key=attrgetter("distance")), k)), profiles)

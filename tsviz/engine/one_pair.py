@@ -1,6 +1,7 @@
 """One pair of series: its distance in linear memory, and its path from checkpoints."""
 
 import math
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,12 +21,14 @@ from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import fill, first_lane, size_of, tile_shape, zeros
 from tsviz.engine.layout import SOLO, Features, aligned, arrange, block_planes, plane_size, query_planes
 from tsviz.engine.memory import address, ahead, keep_alive
+from tsviz.progress import Progress, stages
 
 DIAGONAL = 0
 UP = 1
 LEFT = 2
 _ONE_CELL = tile_shape(1, 1)
 _CHECKPOINT_NUMBERS = 1 << 21
+_NUMBERS_BETWEEN_REPORTS = 1 << 28  # about a tenth of a second
 
 
 class Trace(NamedTuple):
@@ -56,6 +59,31 @@ def trace(
 
 
 @inline
+def _table_in(
+    arrays: Any,
+    tile: Any,
+    rule: Any,
+    window: float,
+    lead: int,
+    x: np.ndarray,
+    x_words: np.ndarray,
+    m: int,
+    free_start: bool,
+) -> Any:
+    """The table that these arrays hold, and its room for one row."""
+    numbers, words = arrays
+    features, n = x.shape
+    planes = len(x_words)
+    x_size = plane_size(tile, n, 1)
+    y_size = plane_size(tile, m, 1)
+    query = query_planes(tile, address(numbers), address(words), n)
+    block = block_planes(tile, ahead(address(numbers), x_size * features), ahead(address(words), x_size * planes), m)
+    row = ahead(address(numbers), (x_size + y_size) * features)
+    band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size), free_start)
+    return CostTable(query, block, features, planes, band), row
+
+
+@inline
 def _table(
     tile: Any,
     rule: Any,
@@ -67,21 +95,16 @@ def _table(
     y_words: np.ndarray,
     free_start: bool,
 ) -> Any:
-    """The pair's table, room for one row, and the arrays that hold both."""
+    """The pair's table, its row above the first, and the arrays that hold both."""
     features, n = x.shape
     m = y.shape[1]
-    planes = len(x_words)
-    x_size = plane_size(tile, n, 1)
-    y_size = plane_size(tile, m, 1)
-    numbers = np.zeros((x_size + y_size) * features + y_size + band_room(tile, n, m))
-    words = np.zeros((x_size + y_size) * planes, np.int32)
-    query = query_planes(tile, address(numbers), address(words), n)
-    block = block_planes(tile, ahead(address(numbers), x_size * features), ahead(address(words), x_size * planes), m)
-    arrange(x, x_words, 0, n, query, 0, 1)
-    arrange(y, y_words, 0, m, block, 0, -1)
-    row = ahead(address(numbers), (x_size + y_size) * features)
-    band = make_band(tile, rule, window, lead, n, (m,), ahead(row, y_size), free_start)
-    return CostTable(query, block, features, planes, band), row, (numbers, words)
+    both_sizes = plane_size(tile, n, 1) + plane_size(tile, m, 1)
+    numbers = np.zeros(both_sizes * features + plane_size(tile, m, 1) + band_room(tile, n, m))
+    arrays = numbers, np.zeros(both_sizes * len(x_words), np.int32)
+    table, room = _table_in(arrays, tile, rule, window, lead, x, x_words, m, free_start)
+    arrange(x, x_words, 0, n, table.x, 0, 1)
+    arrange(y, y_words, 0, m, table.y, 0, -1)
+    return table, clear_row(tile, room, table.band), arrays
 
 
 @kernel
@@ -89,26 +112,49 @@ def pair_distance(
     rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray
 ) -> float:
     tile = zeros(SOLO)
-    table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, False)
-    row = clear_row(tile, room, table.band)
+    table, row, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, False)
     sweep(tile, rule, table, row, math.inf)
     total = row[table.band.m - 1]
     keep_alive(arrays)
     return total
 
 
-@kernel
-def costs_by_end(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> np.ndarray:
-    """For each point of y, the least cost of x against a stretch of y that ends there, wherever it starts."""
-    tile = zeros(SOLO)
-    table, room, arrays = _table(tile, rule, 1.0, 0, x, x_words, y, y_words, True)
-    row = clear_row(tile, room, table.band)
-    costs = np.empty(table.band.m)
-    sweep(tile, rule, table, row, math.inf)
-    for column in range(len(costs)):
-        costs[column] = row[column]
-    keep_alive(arrays)
+def costs_by_end(rule: Any, x: Features, y: Features, progress: Progress = None) -> np.ndarray:
+    """For each point of y, the least cost of x against a stretch of y that ends there, wherever it starts.
+
+    A kernel cannot be interrupted, so each call sweeps only some strips.
+    """
+    height = len(SOLO[0])
+    strips = range(math.ceil(x.values.shape[1] / height))
+    at_once = max(1, _NUMBERS_BETWEEN_REPORTS // (height * (y.values.size + y.words.size)))
+    arrays = _open_table(rule, x.values, x.words, y.values, y.words)
+    costs = np.empty(y.values.shape[1])
+    for some, _ in stages(list(batched(strips, at_once, strict=False)), progress):
+        _sweep_on(arrays, rule, x.values, x.words, some[0], len(some), costs)
     return costs
+
+
+@kernel
+def _open_table(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> Any:
+    """The arrays of a table with a free start."""
+    return _table(zeros(SOLO), rule, 1.0, 0, x, x_words, y, y_words, True)[2]
+
+
+@kernel
+def _sweep_on(
+    arrays: Any, rule: Any, x: np.ndarray, x_words: np.ndarray, done: int, count: int, last_row: np.ndarray
+) -> None:
+    """Sweep `count` more strips of an open table, after the `done` that earlier calls swept."""
+    tile = zeros(SOLO)
+    height = size_of(tile)[0]
+    table, room = _table_in(arrays, tile, rule, 1.0, 0, x, x_words, len(last_row), True)
+    row = ahead(room, height)
+    for strip in range(done, done + count):
+        top = first_top(tile, table.band.n) + strip * height
+        sweep_strip(tile, rule, table, top, row, (0, len(last_row) - 1, FAR), math.inf, None)
+    for column in range(len(last_row)):
+        last_row[column] = row[column]
+    keep_alive(arrays)
 
 
 @inline

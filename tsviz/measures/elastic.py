@@ -14,6 +14,7 @@ from tsviz.engine.screening import Screen
 from tsviz.errors import InputError
 from tsviz.measures.base import Alignment, CostGrid, Measure, Scorer
 from tsviz.measures.parameters import window_param
+from tsviz.progress import Progress
 from tsviz.series import Collection
 
 
@@ -91,10 +92,12 @@ class Elastic(Measure, abstract=True):
         """For `costs_by_end` and `stretch_to`: without the made-up points in front, since a search has no borders."""
         return _between(self._features(Collection.single(series)), self.lead, None)
 
-    def costs_by_end(self, query: Features, recording: Features, start: int, stop: int) -> np.ndarray:
+    def costs_by_end(
+        self, query: Features, recording: Features, start: int, stop: int, progress: Progress = None
+    ) -> np.ndarray:
         """For each point from start to stop, the least cost of the query against a stretch of these that ends there."""
         self._require_features(len(query.values), len(recording.values))
-        return costs_by_end(self._free_rule, *query[:2], *_between(recording, start, stop)[:2])
+        return costs_by_end(self._free_rule, query, _between(recording, start, stop), progress)
 
     def stretch_to(self, query: Features, recording: Features, start: int, stop: int) -> Alignment:
         """The query against the best stretch that ends just before `stop`, and starts no earlier than `start`."""

@@ -1,7 +1,6 @@
 """Align: the first screen."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -26,23 +25,17 @@ def seconds_to_compare(data: Dataset, given: Mapping[str, Any]) -> float:
     return study_runner.seconds_to_align(data, given["measures"])
 
 
-def pair_alone(choices: sidebar.Choices, pair: tuple[int, int]) -> None:
-    """This needs no kernel, so a fresh install has a picture while it compiles."""
-    run = study_runner.computed(
-        studies.overview, choices.data.subset(np.unique(pair)), {"channel": choices.channel}, None
-    )
-    outputs.figure(
-        replace(run, provisional="Provisional: the pair; its alignments still to come."), figures.series_by_class
-    )
-
-
 def side_by_side(choices: sidebar.Choices) -> None:
     data = choices.data
     measures = choices.measures
     pair = pickers.pair(choices)
     given = {"measures": measures, "pair": pair, "channel": choices.channel}
     work = drafts.Work(studies.compare, data, given, seconds_to_compare, most_series=2)
-    run = drafts.refined(work, partial(outputs.figure, draw=figures.alignments), partial(pair_alone, choices, pair))
+    run = drafts.refined(
+        work,
+        partial(outputs.figure, draw=figures.alignments),
+        lambda: drafts.data_alone(data.subset(np.unique(pair)), choices.channel, "alignments"),
+    )
     length = len(run.result.pair.x)
     point = state.read_number("point", None, 0, length - 1)
     sliders = live_alignments.followed_sliders(choices, run.result, point)
@@ -67,7 +60,9 @@ def lag(choices: sidebar.Choices) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pair = pickers.pair(choices)
         given = {name: option(studies.lag, name) for name in ("free_ends", "greatest_lag")}
-    run = study_runner.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
+    seconds = study_runner.seconds_to_align(data, measures)
+    with drafts.data_meanwhile(data.subset(np.unique(pair)), choices.channel, "lags", seconds):
+        run = study_runner.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
     x, y = run.result.pair.x, run.result.pair.y
     if abs(x.mean() - y.mean()) > min(x.std(), y.std()) and "normalise" not in state.view():
         st.warning("The two lie at different levels, so their values cannot be matched as they are.")

@@ -87,7 +87,7 @@ def ballot(choices: sidebar.Choices, series: int) -> None:
 def save_a_model(choices: sidebar.Choices, board: study_runner.Run[Leaderboard]) -> None:
     others = [each for each in board.result.methods.values() if isinstance(each, Classifier)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        models.offer_file(models.fitted_here(choices, others, board.result.k)[0])
+        models.offer_file(models.fit_controls(choices, others, board.result.k).model())
     link_to("Label", "Label new series with a model")
 
 

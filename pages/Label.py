@@ -3,7 +3,7 @@ import streamlit as st
 from tsviz import Dataset, InputError, Model, open_model
 from tsviz.classifiers.labelling import Labelling
 from tsviz.data.questions import Question
-from tsviz.ui import models, outputs, shelves, sidebar, state, study_runner, text
+from tsviz.ui import drafts, models, outputs, shelves, sidebar, state, study_runner, text
 from tsviz.ui.file_drop import file_drop, joined, remove_button
 from tsviz.ui.page_shell import page
 from tsviz.ui.shelves import HeldFile, OwnData, Shelf
@@ -69,8 +69,7 @@ def label_upload(model: Model, own: OwnData, channel: int) -> None:
             )
 
 
-def label(choices: sidebar.Choices) -> None:
-    shelf = shelves.mine()
+def uploaders(shelf: Shelf) -> None:
     left, right = outputs.side_by_side(1, 1)
     with left:
         file_drop("The series to label. They need no classes.", "to-label", keep_series, accept_multiple_files=True)
@@ -82,21 +81,35 @@ def label(choices: sidebar.Choices) -> None:
         file_drop("A saved model, in place of one fitted on the sidebar's data", "model", keep_model)
         if shelf.model:
             remove_button(shelf.model.name, "model", lambda: remove("model"))
+
+
+def fitted_here(choices: sidebar.Choices, wants_example: bool) -> tuple[Model, Labelling | None]:
+    """A model of the sidebar's data and, as an example, its labels for a test split that it has not seen."""
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        fit = models.fit_controls(choices, [])
+    has_example = wants_example and not fit.both_splits and len(fit.data.test) > 0
+    with drafts.data_meanwhile(fit.data, choices.channel, "model", fit.seconds):
+        model = fit.model()
+        example = labelling(model, fit.data.subset(fit.data.test)) if has_example else None
+    with controls:
+        models.offer_file(model)
+    return model, example
+
+
+def label(choices: sidebar.Choices) -> None:
+    shelf = shelves.mine()
+    uploaders(shelf)
     if shelf.model:
-        model = opened(shelf.model)
-        has_example = False
+        model, example = opened(shelf.model), None
         text.note(model.sentence())
     else:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            model, saw_test = models.fitted_here(choices, [])
-            models.offer_file(model)
-        has_example = not saw_test and len(choices.data.test) > 0
+        model, example = fitted_here(choices, wants_example=not shelf.to_label)
     if shelf.to_label:
         label_upload(model, shelf.to_label, 0 if shelf.model else choices.channel)
-    elif has_example:
+    elif example is not None:
         text.note("Until you upload series, these are the test split's.")
-        data = models.data_to_fit(choices)
-        show_labels(labelling(model, data.subset(data.test)), choices.channel)
+        show_labels(example, choices.channel)
     else:
         st.info("Upload the series to label.")
 

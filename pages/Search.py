@@ -6,7 +6,7 @@ from tsviz.data.archive import EXAMPLE_RECORDING
 from tsviz.figures.recording import clock_of
 from tsviz.measures.elastic import Elastic
 from tsviz.studies.recurrences import Recurrences, default_stretch
-from tsviz.ui import outputs, pickers, pointing, sidebar, sources, state, study_runner, text
+from tsviz.ui import drafts, outputs, pickers, pointing, sidebar, sources, state, study_runner, text
 from tsviz.ui.page_shell import page, script_of
 from tsviz.ui.study_controls import option
 
@@ -51,16 +51,9 @@ def search(choices: sidebar.Choices) -> None:
     stretch = state.read_span("stretch", length) or default_stretch(data.collection[series][0])
     cells = sum(each.work(stretch[1] - stretch[0], data.collection.values.size) for each in measures)
     seconds = cells * (WINDOWS_A_POINT if given["ignore_level"] else 1) / CELLS_A_SECOND
-    run = study_runner.study(
-        studies.recurrences,
-        data,
-        seconds=seconds,
-        shorten=True,
-        measures=measures,
-        series=series,
-        stretch=stretch,
-        **given,
-    )
+    given |= {"measures": measures, "series": series, "stretch": stretch}
+    with drafts.data_meanwhile(data, choices.channel, "matches", seconds):
+        run = study_runner.study(studies.recurrences, data, seconds=seconds, shorten=True, **given)
     holders = sorted({series, *(each.recording for found in run.result.found.values() for each in found.matches)})
     shown = (
         state.select("Drawn", "shown", holders, series, format_func=data.describe, width=260) if holders[1:] else series

@@ -124,6 +124,21 @@ def test_very_long_work_shows_a_draft_and_then_offers_a_sample(monkeypatch, gunp
     assert app.get("download_button")
 
 
+@pytest.mark.parametrize(
+    ("page", "view"), [("pages/Label.py", {}), ("pages/Search.py", {}), ("app.py", {"align": "Lag"})]
+)
+def test_long_work_without_drafts_shows_the_data_until_it_is_done(monkeypatch, page, view):
+    at_once = open_app(page, data="plain", **view)
+    monkeypatch.setattr(study_runner, "PATIENCE_SECONDS", 1e-9)
+    monkeypatch.setattr(drafts, "AT_ONCE_SECONDS", 0)
+    app = open_app(page, data="plain", **view)
+    assert "would take about" in app.info[0].value
+    assert len(charts(app)) == 1 and control(app, "Export").disabled
+    assert any(each.value.startswith("Provisional: the series;") for each in app.markdown)
+    control(app, "Run it in full").click().run()
+    assert charts(app) == charts(at_once)
+
+
 @pytest.mark.parametrize("page", [PAGES[0], *PAGES[2:6]])
 def test_drafts_end_in_the_same_page_as_none(monkeypatch, page):
     view = {"data": "plain", "map": "mds", "k": "19", "point": "3"}  # a sample has too few series for this k

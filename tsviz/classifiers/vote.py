@@ -233,6 +233,6 @@ class Vote(Classifier):
         work = sum(view.work(length) for view in pool(length))
         weighed = min(count, MOST_WEIGHED)
         voting = min(count, MOST_LANDMARKS)
-        pairs = weighed**2 + voting * (len(data.test) + count * (count > weighed))
+        pairs = weighed**2 / 2 + voting * (len(data.test) + count * (count > weighed))
         summing_up = 2e-6 * data.collection.values.size
-        return 0.05 + summing_up + pairs * work * len(data.channels) / 4 / CELLS_A_SECOND + 6e-9 * weighed**3
+        return 0.05 + summing_up + pairs * work * len(data.channels) / 2 / CELLS_A_SECOND + 6e-9 * weighed**3

@@ -6,17 +6,18 @@ Each run of the page draws the newest draft, computes the next, and runs the pag
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
+from tsviz import figures, studies
 from tsviz.data import Dataset
 from tsviz.errors import InputError
 from tsviz.results import Result
 from tsviz.studies import warm_up
-from tsviz.ui import shelves, state, study_runner
+from tsviz.ui import outputs, shelves, state, study_runner
 from tsviz.ui.study_runner import Run
 from tsviz.wording import listed
 
@@ -176,3 +177,27 @@ def _computed[Outcome: Result](work: Work[Outcome], draft: Draft, title: str, ba
         study_runner.ask_first(work.study.__name__, work.seconds(Draft()), work.data, work.most_series <= 2, bar)
     with study_runner.progress_bar(title, bar) as progress:
         return study_runner.computed(work.study, *work.inputs(draft), progress)
+
+
+def data_alone(data: Dataset, channel: int, to_come: str) -> None:
+    """The one picture that needs no kernel, and so is there at once even on a fresh install."""
+    run = study_runner.computed(studies.overview, data, {"channel": channel}, None)
+    outputs.figure(
+        replace(run, provisional=f"Provisional: the series; {to_come} still to come."), figures.series_by_class
+    )
+
+
+@contextmanager
+def data_meanwhile(data: Dataset, channel: int, to_come: str, seconds: float) -> Iterator[None]:
+    """Wraps work that has no drafts. If it is long and the page has no picture yet, the data is drawn meanwhile."""
+    place = st.empty()
+    if seconds > AT_ONCE_SECONDS and st.session_state.get("stay with a picture") != state.stay():
+        with place.container():
+            data_alone(data, channel, to_come)
+    try:
+        yield
+    except Exception:  # not on Streamlit's own signal to stop, as at a question
+        place.empty()
+        raise
+    place.empty()
+    st.session_state["stay with a picture"] = state.stay()

@@ -1,5 +1,6 @@
 """Models on a page: fitting one, saving it, and showing why it gives a series its class."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -22,22 +23,37 @@ def data_to_fit(choices: Choices) -> Dataset:
     return choices.prepared_by([step for step in choices.steps if step[0] in (*KEPT_STEPS, "with_channels")])
 
 
-def fitted_here(choices: Choices, others: list[Classifier], k: int = 1) -> tuple[Model, bool]:
-    """The controls for a model of the sidebar's data, the model, and whether it has seen the test split."""
+@dataclass(frozen=True)
+class Fit:
+    """A model that is asked for, of the sidebar's data."""
+
+    data: Dataset
+    classifier: Classifier
+    both_splits: bool
+
+    @property
+    def seconds(self) -> float:
+        return seconds_to_classify(self.data, [self.classifier])
+
+    def model(self) -> Model:
+        recent = shelves.recent("models", 1)
+        key = (self.data, self.classifier.spec, self.both_splits, plugins.loaded_sources())
+        if key not in recent:
+            study_runner.ask_first("fit", self.seconds, self.data, shorten=True)
+            with study_runner.progress_bar("Fitting. Changing any control stops this.") as progress:
+                recent[key] = classifiers.fit(
+                    self.data, self.classifier, both_splits=self.both_splits, progress=progress
+                )
+        return recent[key]
+
+
+def fit_controls(choices: Choices, others: list[Classifier], k: int = 1) -> Fit:
     methods: dict[str, Any] = {"vote": Vote(), **choices.slots, **{each.spec: each for each in others}}
     names = dict(zip(methods, labelled(list(methods.values())), strict=True))
     method = methods[state.select("Model", "model", list(methods), format_func=names.get, width=260)]
     both = state.toggle("Learn from the test split too", "both-splits", help="Best for new data, but leaves no test")
-    data = data_to_fit(choices)
     classifier = classifiers.as_classifier(method)
-    classifier = classifier.with_neighbours(k) or classifier
-    recent = shelves.recent("models", 1)
-    key = (data, classifier.spec, both, plugins.loaded_sources())
-    if key not in recent:
-        study_runner.ask_first("fit", seconds_to_classify(data, [classifier]), data, shorten=True)
-        with study_runner.progress_bar("Fitting. Changing any control stops this.") as progress:
-            recent[key] = classifiers.fit(data, classifier, both_splits=both, progress=progress)
-    return recent[key], both
+    return Fit(data_to_fit(choices), classifier.with_neighbours(k) or classifier, both)
 
 
 def offer_file(model: Model) -> None:

@@ -89,7 +89,7 @@ def fitted_here(choices: sidebar.Choices, wants_example: bool) -> tuple[Model, L
     with controls:
         fit = models.fit_controls(choices, [])
     has_example = wants_example and not fit.both_splits and len(fit.data.test) > 0
-    with drafts.data_meanwhile(fit.data, choices.channel, "model", fit.seconds):
+    with drafts.data_meanwhile(fit.data, choices.channel, "labels", fit.seconds):
         model = fit.model()
         example = labelling(model, fit.data.subset(fit.data.test)) if has_example else None
     with controls:

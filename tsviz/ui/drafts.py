@@ -190,12 +190,14 @@ def data_alone(data: Dataset, channel: int, to_come: str) -> None:
 @contextmanager
 def data_meanwhile(data: Dataset, channel: int, to_come: str, seconds: float) -> Iterator[None]:
     """Wraps work that has no drafts. If it is long and the page has no picture yet, the data is drawn meanwhile."""
+    above = st.container()  # for a bar or a question, which a tall picture would push out of sight
     place = st.empty()
     if seconds > AT_ONCE_SECONDS and st.session_state.get("stay with a picture") != state.stay():
         with place.container():
             data_alone(data, channel, to_come)
     try:
-        yield
+        with above:
+            yield
     except Exception:  # not on Streamlit's own signal to stop, as at a question
         place.empty()
         raise

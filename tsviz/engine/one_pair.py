@@ -1,7 +1,6 @@
 """One pair of series: its distance in linear memory, and its path from checkpoints."""
 
 import math
-from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,12 +124,12 @@ def costs_by_end(rule: Any, x: Features, y: Features, progress: Progress = None)
     A kernel cannot be interrupted, so each call sweeps only some strips.
     """
     height = len(SOLO[0])
-    strips = range(math.ceil(x.values.shape[1] / height))
+    strips = math.ceil(x.values.shape[1] / height)
     at_once = max(1, _NUMBERS_BETWEEN_REPORTS // (height * (y.values.size + y.words.size)))
     arrays = _open_table(rule, x.values, x.words, y.values, y.words)
     costs = np.empty(y.values.shape[1])
-    for some, _ in stages(list(batched(strips, at_once, strict=False)), progress):
-        _sweep_on(arrays, rule, x.values, x.words, some[0], len(some), costs)
+    for done, _ in stages(range(0, strips, at_once), progress):
+        _sweep_on(arrays, rule, x.values, x.words, done, min(at_once, strips - done), costs)
     return costs
 
 

@@ -20,6 +20,7 @@ from tsviz.engine.jit import inline, kernel
 from tsviz.engine.lanes import fill, first_lane, size_of, tile_shape, zeros
 from tsviz.engine.layout import SOLO, Features, aligned, arrange, block_planes, plane_size, query_planes
 from tsviz.engine.memory import address, ahead, keep_alive
+from tsviz.engine.rules import Warp
 from tsviz.progress import Progress, stages
 
 DIAGONAL = 0
@@ -126,7 +127,7 @@ def costs_by_end(rule: Any, x: Features, y: Features, progress: Progress = None)
     height = len(SOLO[0])
     strips = math.ceil(x.values.shape[1] / height)
     at_once = max(1, _NUMBERS_BETWEEN_REPORTS // (height * (y.values.size + y.words.size)))
-    arrays = _open_table(rule, x.values, x.words, y.values, y.words)
+    arrays = _open_table(Warp(), x.values, x.words, y.values, y.words)
     costs = np.empty(y.values.shape[1])
     for done, _ in stages(range(0, strips, at_once), progress):
         _sweep_on(arrays, rule, x.values, x.words, done, min(at_once, strips - done), costs)
@@ -135,7 +136,7 @@ def costs_by_end(rule: Any, x: Features, y: Features, progress: Progress = None)
 
 @kernel
 def _open_table(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> Any:
-    """The arrays of a table with a free start."""
+    """The arrays of a table with a free start. They suit every rule, so this is compiled for only one."""
     return _table(zeros(SOLO), rule, 1.0, 0, x, x_words, y, y_words, True)[2]
 
 

@@ -195,8 +195,8 @@ print(len(recorder.buffer), warm_up.first_screen_is_compiling())
 
 
 def test_a_random_walk_shows_no_traceback_and_no_stale_figure():
-    assert sum(walk(30, seed=1)) > 15
-    assert COMPARED.total() > 15
+    assert sum(walk(50, seed=1)) > 25
+    assert COMPARED.total() > 25
 
 
 def test_the_default_benchmark_needs_no_download():

@@ -6,13 +6,7 @@ import re
 import numpy as np
 import pytest
 from browser_walk import browser_walk
-from browsing import (
-    download,
-    expect_text,
-    go_to,
-    on_screen,
-    upload,
-)
+from browsing import download, expect_text, go_to, on_screen, upload
 from playwright.sync_api import expect
 from samples import HOSTILE, waves, write_long, write_rows
 from walk import write_kinds

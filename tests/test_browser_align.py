@@ -3,15 +3,7 @@
 import csv
 
 import pytest
-from browsing import (
-    choose,
-    download,
-    element,
-    expect_text,
-    go_to,
-    in_address,
-    on_screen,
-)
+from browsing import choose, download, element, expect_text, go_to, in_address, on_screen
 from playwright.sync_api import expect
 
 import tsviz
@@ -27,7 +19,7 @@ def drag(page, name, share):
     page.mouse.move(left + share * (right - left), height, steps=4)
 
 
-@pytest.mark.parametrize("name", ["mpdtw.alpha", "mpdtw.window", "snr"])
+@pytest.mark.parametrize("name", ["mpdtw.epsilon", "mpdtw.alpha", "mpdtw.length", "mpdtw.window", "snr"])
 def test_the_figure_follows_a_drag_and_release_commits_the_last_frame(visit, name):
     page = visit(charts=2, noisy=1)
     before = page.locator(".st-key-figure-alignments .annotation-text").last.text_content()

@@ -2,13 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from browsing import (
-    download,
-    download_table,
-    expect_text,
-    go_to,
-    upload,
-)
+from browsing import download, download_table, expect_text, go_to, upload
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle

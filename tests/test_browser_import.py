@@ -2,14 +2,7 @@
 
 import json
 
-from browsing import (
-    choose,
-    download,
-    expect_text,
-    go_to,
-    in_address,
-    upload,
-)
+from browsing import choose, download, expect_text, go_to, in_address, upload
 from playwright.sync_api import expect
 from samples import waves, write_rows
 

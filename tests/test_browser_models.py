@@ -4,13 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
-from browsing import (
-    download_table,
-    downloaded_by,
-    expect_text,
-    go_to,
-    upload,
-)
+from browsing import download_table, downloaded_by, expect_text, go_to, upload
 
 import tsviz
 

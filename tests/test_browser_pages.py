@@ -4,14 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from browsing import (
-    choose,
-    expect_text,
-    go_to,
-    in_address,
-    on_screen,
-    upload,
-)
+from browsing import choose, expect_text, go_to, in_address, on_screen, upload
 from playwright.sync_api import expect
 
 import tsviz
@@ -138,7 +131,7 @@ def test_a_benchmark_stays_through_changes_a_stop_and_a_restart(visit, site, tmp
     (table := tmp_path / "theirs.csv").write_text("dataset,Theirs\nItalyPowerDemand,0.91\nArrowHead,0.72\n")
     page.get_by_text("Published results").click()
     upload(page, table, "table")
-    expect_text(page, "Remove theirs.csv")
+    expect(page.get_by_role("button", name="Remove theirs.csv")).to_be_visible()
     driver.settle(page, 0)
     page.get_by_role("button", name="Run the benchmark").click()
     expect(page.get_by_test_id("stDataFrame").first).to_contain_text("ItalyPowerDemand")

@@ -2,13 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from browsing import (
-    expect_text,
-    go_to,
-    in_address,
-    on_screen,
-    upload,
-)
+from browsing import expect_text, go_to, in_address, on_screen, upload
+from playwright.sync_api import expect
 
 from benchmarks.driver import settle
 
@@ -21,7 +16,7 @@ def test_a_recording_is_searched_by_dragging_and_cut_into_days(visit, tmp_path, 
     load.to_csv(tmp_path / "load.csv")
     page = visit("Dataset", measures="dtw")
     upload(page, tmp_path / "load.csv")
-    expect_text(page, "Cut into days")
+    expect(page.get_by_role("button", name="Cut into days")).to_be_visible()
     go_to(page, "Search")
     settle(page, 2)
     for press, day in (page.mouse.down, "2024-05-07"), (page.mouse.up, "2024-05-08"):

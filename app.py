@@ -60,9 +60,10 @@ def lag(choices: sidebar.Choices) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pair = pickers.pair(choices)
         given = {name: option(studies.lag, name) for name in ("free_ends", "greatest_lag")}
+    given |= {"measures": measures, "pair": pair, "channel": choices.channel}
     seconds = study_runner.seconds_to_align(data, measures)
     with drafts.data_meanwhile(data.subset(np.unique(pair)), choices.channel, "lags", seconds):
-        run = study_runner.of_pairs(studies.lag, data, measures=measures, pair=pair, channel=choices.channel, **given)
+        run = study_runner.study(studies.lag, data, seconds=seconds, shorten=True, **given)
     x, y = run.result.pair.x, run.result.pair.y
     if abs(x.mean() - y.mean()) > min(x.std(), y.std()) and "normalise" not in state.view():
         st.warning("The two lie at different levels, so their values cannot be matched as they are.")

@@ -95,7 +95,7 @@ def _table(
     y_words: np.ndarray,
     free_start: bool,
 ) -> Any:
-    """The pair's table, its row above the first, and the arrays that hold both."""
+    """The pair's table, its room for one row, and the arrays that hold both."""
     features, n = x.shape
     m = y.shape[1]
     both_sizes = plane_size(tile, n, 1) + plane_size(tile, m, 1)
@@ -104,7 +104,7 @@ def _table(
     table, room = _table_in(arrays, tile, rule, window, lead, x, x_words, m, free_start)
     arrange(x, x_words, 0, n, table.x, 0, 1)
     arrange(y, y_words, 0, m, table.y, 0, -1)
-    return table, clear_row(tile, room, table.band), arrays
+    return table, room, arrays
 
 
 @kernel
@@ -112,7 +112,8 @@ def pair_distance(
     rule: Any, window: float, lead: int, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray
 ) -> float:
     tile = zeros(SOLO)
-    table, row, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, False)
+    table, room, arrays = _table(tile, rule, window, lead, x, x_words, y, y_words, False)
+    row = clear_row(tile, room, table.band)
     sweep(tile, rule, table, row, math.inf)
     total = row[table.band.m - 1]
     keep_alive(arrays)
@@ -137,7 +138,10 @@ def costs_by_end(rule: Any, x: Features, y: Features, progress: Progress = None)
 @kernel
 def _open_table(rule: Any, x: np.ndarray, x_words: np.ndarray, y: np.ndarray, y_words: np.ndarray) -> Any:
     """The arrays of a table with a free start. They suit every rule, so this is compiled for only one."""
-    return _table(zeros(SOLO), rule, 1.0, 0, x, x_words, y, y_words, True)[2]
+    tile = zeros(SOLO)
+    table, room, arrays = _table(tile, rule, 1.0, 0, x, x_words, y, y_words, True)
+    clear_row(tile, room, table.band)
+    return arrays
 
 
 @kernel
